@@ -1,0 +1,3 @@
+module github.com/rulessycl/rules_sycl
+
+go 1.26.8
