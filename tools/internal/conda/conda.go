@@ -1,0 +1,26 @@
+// Package conda installs programs from conda-forge with the user's conda client.
+package conda
+
+import (
+	_ "embed"
+	"fmt"
+	"os/exec"
+
+	"github.com/rulessycl/rules_sycl/tools/internal/cache"
+	"github.com/rulessycl/rules_sycl/tools/internal/host"
+)
+
+//go:embed missing.txt
+var missing string
+
+// Install returns the prefix of an environment that holds one version of a package.
+func Install(h host.Host, name, version string) (string, error) {
+	return h.Cache.Ensure(name+"-"+version, func(prefix string) error {
+		if h.Conda == "" {
+			return fmt.Errorf("cannot install %s %s: %s", name, version, missing)
+		}
+		cache.Progress("installing %s %s from conda-forge into %s", name, version, prefix)
+		return host.Show(exec.Command(h.Conda, "create", "--yes", "--quiet", "--prefix", prefix,
+			"--override-channels", "--channel", "conda-forge", name+"="+version))
+	})
+}
