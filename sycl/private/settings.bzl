@@ -1,0 +1,142 @@
+"""Turns the values of the architecture settings into device targets and features.
+
+This is the twin of the Go package toolchain/internal/settings, file for file,
+and a test holds the two against each other. Nothing here calls fail(): a wrong
+value comes back as a message.
+"""
+
+load(":catalogue.bzl", "BACKENDS", "BARE_TRIPLES", "HOSTS", "OFF_WORDS", "SETTINGS")
+load(":settings/check.bzl", "check_pair", "check_versions")
+load(":settings/name.bzl", "canonical")
+load(":settings/parse.bzl", "parse")
+load(":settings/spelling.bzl", "message", "words")
+load(":settings/target.bzl", "alias_of", "sort_key", _target_named = "target_named")
+
+SETTING_NAMES = SETTINGS
+
+target_named = _target_named
+
+_DEVICE_SETTINGS = [backend.setting for backend in BACKENDS.values() if backend.setting]
+
+def is_on(values):
+    """Returns whether the raw items of one setting ask for anything."""
+    return any([word.lower() not in OFF_WORDS for word in words(values)])
+
+def wants_native(values):
+    """Returns whether any setting in a dict of raw items asks for this machine's hardware."""
+    return any([word.lower() == "native" for items in values.values() for word in words(items)])
+
+def vendors(values):
+    """Says which kinds of ahead-of-time code the settings ask for.
+
+    Args:
+      values: A dict from setting name to its raw items, which may be wrong.
+
+    Returns:
+      A sorted subset of "cpu", "cuda", "hip" and "intel".
+    """
+    asked = {}
+    for setting in _DEVICE_SETTINGS + ["targets"]:
+        for word in words(values.get(setting, [])):
+            word = word.lower()
+            name = canonical(setting, word)
+            if name:
+                asked[BACKENDS[target_named(name).backend].setting] = True
+            elif word not in OFF_WORDS:
+                asked[BARE_TRIPLES.get(word, setting) if setting == "targets" else setting] = True
+    return sorted([setting.removesuffix("_arch") for setting in _DEVICE_SETTINGS if setting in asked])
+
+def resolve_settings(values, jit, cuda_version = "", compiler_version = "", native = {}, cpu = "x86_64"):
+    """Interprets the settings.
+
+    Args:
+      values: A dict from setting name to its raw items, each of which may itself be a list.
+      jit: Whether a SPIR-V target joins those that the device settings name.
+      cuda_version: The version of the CUDA toolkit; empty if unknown.
+      compiler_version: The version of the SYCL compiler; empty if unknown.
+      native: A dict from setting name to the architectures that "native" stands for.
+      cpu: The instruction set that host code is built for, named as in @platforms//cpu.
+
+    Returns:
+      A struct of `error`, which is empty or the whole message for the user;
+      `targets`, as from target_named, SPIR-V first; and `host_features`, the
+      names of the features for the host CPU.
+    """
+    env = struct(cuda_version = cuda_version, compiler_version = compiler_version, native = native)
+    names = {}
+    for setting in SETTINGS:
+        names[setting], error = parse(setting, values.get(setting, []), env)
+        if error:
+            return _failure(error)
+    error = _check_host(names["host_arch"], cpu)
+    if error:
+        return _failure(error)
+    targets, error = _resolve_targets(names, jit, env)
+    if error:
+        return _failure(error)
+    return struct(error = "", targets = targets, host_features = [HOSTS[name].feature for name in names["host_arch"]])
+
+def _failure(error):
+    return struct(error = error, targets = [], host_features = [])
+
+def _check_host(names, isa):
+    if len(names) > 1:
+        return message("two_hosts", names[0], names[1])
+    if names and HOSTS[names[0]].isa != isa:
+        return message("other_isa", names[0], HOSTS[names[0]].isa, isa)
+    return ""
+
+def _resolve_targets(names, jit, env):
+    raw = names["targets"]
+    wanted = list(raw)
+    for setting in _DEVICE_SETTINGS:
+        if raw and names[setting]:
+            return [], message("both_kinds", setting)
+        wanted += names[setting]
+    if jit and not raw and "spir64" not in wanted:
+        wanted.append("spir64")
+    if not wanted:
+        return [], message("no_target")
+
+    targets = sorted([target_named(name) for name in wanted], key = sort_key)
+    for target in targets:
+        setting = "targets" if raw else BACKENDS[target.backend].setting
+        errors = [check_versions(setting, target, env)]
+        errors += [check_pair(setting, target, other) for other in targets if other.name != target.name]
+        for error in errors:
+            if error:
+                return [], error
+    return targets, ""
+
+def offload(targets):
+    """Says what makes an action generate code for some targets.
+
+    Args:
+      targets: Targets in the order that resolve_settings gives them.
+
+    Returns:
+      A struct of `features`, the names to request, and `variables`, the
+      variables_extension for cc_common.create_compile_variables.
+    """
+    features = ["sycl_offload"]
+    variables = {}
+    entries = []
+    for name, backend in BACKENDS.items():
+        members = [target for target in targets if target.backend == name]
+        if not members:
+            continue
+
+        # The runtime takes the last NVIDIA image on any GPU, and only the lowest
+        # architecture's PTX runs on them all.
+        if name == "nvidia":
+            members = members[::-1]
+
+        # The driver puts aliases ahead of a triple's architectures, so to keep the
+        # order a backend is written wholly in one form or the other.
+        aliases = [alias_of(target) for target in members]
+        entries += aliases if all(aliases) else [backend.short_triple]
+        if name != "spirv":
+            features.append("sycl_" + name)
+            variables["sycl_%s_archs" % name] = [] if all(aliases) else [target.arch for target in members]
+    variables["sycl_targets"] = ",".join(entries)
+    return struct(features = features, variables = variables)

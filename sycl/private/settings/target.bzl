@@ -1,0 +1,55 @@
+"""Device targets: one kind of device code in a program."""
+
+load(":catalogue.bzl", "BACKENDS", "DEVICES")
+
+_UNLISTED = struct(alias = "", cuda = ["", ""], icpx = ["", ""], members = [], modes = [])
+
+def target_named(name):
+    """Describes the target with a canonical name.
+
+    Args:
+      name: Such as spir64, sm_80, gfx90a:xnack+, pvc or cpu_avx2.
+
+    Returns:
+      A struct of `name`; `id`, which is safe in a path; `backend`; `arch`, as the
+      backend's compiler calls it; `triple`; and `bundle`, its name in an offload bundle.
+    """
+    backend, arch = "intel", name
+    if name == "spir64":
+        backend, arch = "spirv", ""
+    elif name.startswith("sm_"):
+        backend = "nvidia"
+    elif name.startswith("gfx"):
+        backend = "amd"
+    elif name.startswith("cpu_"):
+        backend, arch = "cpu", name.removeprefix("cpu_")
+    triple = BACKENDS[backend].triple
+    names_arch = backend in ["nvidia", "amd"] or _lookup(backend, arch).alias
+    return struct(
+        name = name,
+        id = name.replace(":", "_").replace("+", "_on").replace("-", "_off"),
+        backend = backend,
+        arch = arch,
+        triple = triple,
+        bundle = "sycl-" + triple + ("-" + arch if names_arch else ""),
+    )
+
+def _lookup(backend, arch):
+    return DEVICES.get(backend, {}).get(arch, _UNLISTED)
+
+def alias_of(target):
+    """Returns a target's own name in -fsycl-targets, or "" if it has none."""
+    return _lookup(target.backend, target.arch).alias
+
+def processor_of(target):
+    """Returns a target's architecture without AMD's modes."""
+    return target.arch.partition(":")[0]
+
+def device_of(target):
+    """Returns a target's catalogue entry, which is blank if it is not listed."""
+    return _lookup(target.backend, processor_of(target))
+
+def sort_key(target):
+    """Returns a key that orders targets by backend, and NVIDIA's and AMD's by age."""
+    widths = {"amd": len(processor_of(target)), "nvidia": len(target.arch.rstrip("af"))}
+    return (BACKENDS.keys().index(target.backend), widths.get(target.backend, 0), target.name)

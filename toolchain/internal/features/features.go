@@ -1,0 +1,107 @@
+// Package features defines the compiler flags of SYCL actions, as data from
+// which Bazel's C++ toolchain features are generated.
+package features
+
+import (
+	"slices"
+	"strings"
+)
+
+// The actions that features apply to.
+const (
+	HostCompile   = "sycl-host-compile"   // the split pipeline's host pass
+	DeviceCompile = "sycl-device-compile" // its device pass for one target
+	DeviceLink    = "sycl-device-link"    // its device link for one target
+	DriverCompile = "sycl-driver-compile" // the driver pipeline's compile of host and all targets
+	DriverLink    = "sycl-driver-link"    // its device link for all targets
+)
+
+var (
+	compiles    = []string{HostCompile, DeviceCompile, DriverCompile}
+	links       = []string{DeviceLink, DriverLink}
+	withDevices = []string{DeviceCompile, DeviceLink, DriverCompile, DriverLink}
+	everything  = slices.Concat(compiles, links)
+)
+
+// A Feature is a named group of flags, as in cc_toolchain_config_lib.
+type Feature struct {
+	Name string
+	// Doc describes a feature that users may request. The rules request the others.
+	Doc string
+	// Provides names a role that only one enabled feature may have.
+	Provides string
+	FlagSets []FlagSet
+}
+
+// A FlagSet is flags for some actions.
+type FlagSet struct {
+	Actions []string
+	// Flags may refer to a variable as %{name}.
+	Flags []string
+	// IterateOver names a list variable; Flags are repeated for each of its items.
+	IterateOver string
+	// Unless names a feature that, when enabled, turns the set off.
+	Unless string
+}
+
+// All returns every feature, in the order that their flags are given.
+func All() []Feature {
+	return slices.Concat(offloadFeatures, general, hostFeatures())
+}
+
+// A Request is the features that an action enables and the values of their variables.
+type Request struct {
+	Features []string
+	Strings  map[string]string
+	Lists    map[string][]string
+}
+
+// CommandLine returns the flags that Bazel derives from a request for an action.
+func (r Request) CommandLine(action string) []string {
+	flags := []string{}
+	for _, feature := range All() {
+		if !slices.Contains(r.Features, feature.Name) {
+			continue
+		}
+		for _, set := range feature.FlagSets {
+			if slices.Contains(set.Actions, action) && !slices.Contains(r.Features, set.Unless) {
+				flags = append(flags, r.expand(set)...)
+			}
+		}
+	}
+	return flags
+}
+
+func (r Request) expand(set FlagSet) []string {
+	items := []string{""}
+	if set.IterateOver != "" {
+		items = r.Lists[set.IterateOver]
+	}
+	var flags []string
+	for _, item := range items {
+		pairs := []string{variable(set.IterateOver), item}
+		for name, value := range r.Strings {
+			pairs = append(pairs, variable(name), value)
+		}
+		for _, flag := range set.Flags {
+			flags = append(flags, strings.NewReplacer(pairs...).Replace(flag))
+		}
+	}
+	return flags
+}
+
+func variable(name string) string { return "%{" + name + "}" }
+
+// on returns a flag set for some actions.
+func on(actions []string, flags ...string) FlagSet {
+	return FlagSet{Actions: actions, Flags: flags}
+}
+
+// hostOnly returns flag sets that reach host code alone, in either pipeline.
+func hostOnly(flags ...string) []FlagSet {
+	var forwarded []string
+	for _, flag := range flags {
+		forwarded = append(forwarded, "-Xarch_host", flag)
+	}
+	return []FlagSet{on([]string{HostCompile}, flags...), on([]string{DriverCompile}, forwarded...)}
+}
