@@ -27,7 +27,7 @@ var version string
 // commands returns the subcommands of syclconfig.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		// One command a line.
+		newInspectCommand(),
 	}
 }
 
