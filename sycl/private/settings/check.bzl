@@ -58,8 +58,8 @@ def check_pair(setting, a, b):
         return message("two_cpus", a.arch, b.arch)
     if a.backend == "amd" and processor_of(a) == processor_of(b):
         return message("two_modes", setting, a.name, b.name, processor_of(a))
+    if a.backend == "amd" and ":" in a.arch and ":" in b.arch:
+        return message("two_with_modes", setting, a.name, b.name, processor_of(a))
     if a.backend == "intel" and not alias_of(a):
-        members = device_of(a).members
-        advice = message("use_members", ",".join(members)) if members else message("build_alone")
-        return message("unnamed_intel", a.name, b.name, advice)
+        return message("unnamed_intel", a.name, b.name)
     return ""

@@ -11,7 +11,8 @@ def canonical(setting, word):
       word: One value, in lower case.
 
     Returns:
-      The canonical name, or "" if the word means nothing in that setting.
+      The canonical name (several, with commas, for a group), or "" if
+      the word means nothing in that setting.
     """
     if listed(setting, word):
         return listed(setting, word)
@@ -19,8 +20,8 @@ def canonical(setting, word):
         return _nvidia_name(word.removeprefix("nvidia_gpu_"))
     if setting == "hip_arch" or (setting == "targets" and word.startswith("amd_gpu_")):
         return _amd_name(word.removeprefix("amd_gpu_"))
-    if setting == "intel_arch" and _is_ip_version(word):
-        return word
+    if setting == "intel_arch":
+        return word if _is_ip_version(word) else listed(setting, word.replace("-", "_"))  # ocloc writes bmg-g21
     return ""
 
 def sm_form(word):

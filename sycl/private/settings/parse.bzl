@@ -61,7 +61,7 @@ def _parse_word(setting, given, env):
             name = _DEFAULTS[setting]
         if not name:
             return [], _explain(setting, word)
-        names.append(_lowest_nvidia(env.cuda_version) if name == ANY_NVIDIA else name)
+        names += [_lowest_nvidia(env.cuda_version)] if name == ANY_NVIDIA else name.split(",")
     return names, ""
 
 def _lowest_nvidia(cuda_version):

@@ -48,6 +48,9 @@ def nearest(setting, word):
     word = word[:MAX_COMPARED]
     best, best_score = "", 0
     for text in SPELLINGS[setting]:
+        # A difference in length is at least that many edits.
+        if best and abs(len(text) - len(word)) * (MAX_COMPARED + 1) - len(word) >= best_score:
+            continue
         score = _distance(word, text.lower()) * (MAX_COMPARED + 1) - _common_prefix(word, text.lower())
         if not best or score < best_score:
             best, best_score = text, score

@@ -2,7 +2,7 @@
 
 load(":catalogue.bzl", "BACKENDS", "DEVICES")
 
-_UNLISTED = struct(alias = "", cuda = ["", ""], icpx = ["", ""], members = [], modes = [])
+_UNLISTED = struct(alias = "", cuda = ["", ""], icpx = ["", ""], modes = [])
 
 def target_named(name):
     """Describes the target with a canonical name.
@@ -50,6 +50,16 @@ def device_of(target):
     return _lookup(target.backend, processor_of(target))
 
 def sort_key(target):
-    """Returns a key that orders targets by backend, and NVIDIA's and AMD's by age."""
+    """Orders targets by backend, and NVIDIA's and AMD's by age.
+
+    An AMD target with modes comes last: the HIP adapter does not recognize its
+    name, and takes the last image when none matches.
+
+    Args:
+      target: A target.
+
+    Returns:
+      A key for sorted().
+    """
     widths = {"amd": len(processor_of(target)), "nvidia": len(target.arch.rstrip("af"))}
-    return (BACKENDS.keys().index(target.backend), widths.get(target.backend, 0), target.name)
+    return (BACKENDS.keys().index(target.backend), target.arch.count(":"), widths.get(target.backend, 0), target.name)

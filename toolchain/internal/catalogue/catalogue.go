@@ -66,8 +66,6 @@ type Device struct {
 	Target string `json:"target,omitempty"`
 	// IPVersion is an Intel GPU's graphics IP version.
 	IPVersion string `json:"ip_version,omitempty"`
-	// Members are the devices that an Intel family name covers.
-	Members []string `json:"members,omitempty"`
 	// Modes are the settings that an AMD target ID can turn on or off.
 	Modes []string `json:"modes,omitempty"`
 	// CUDA is the CUDA toolkits that can generate code for the device.
@@ -97,8 +95,7 @@ func Lookup(backend Backend, name string) (Device, bool) {
 }
 
 // Number orders the architectures of one vendor. It is the value of
-// RULES_SYCL_ARCH in the device's pass, and 0 for the CPU device and for an
-// Intel family.
+// RULES_SYCL_ARCH in the device's pass, and 0 for the CPU device.
 func (d Device) Number() int {
 	switch d.Backend {
 	case NVIDIA: // as __CUDA_ARCH__: 860 for sm_86

@@ -18,12 +18,12 @@ var intelDevices = of(Intel, []Device{
 	{Name: "tgllp", IPVersion: "12.0.0", Family: "Xe-LP", Products: "Tiger Lake", Aliases: list("tgl"), Target: "intel_gpu_tgllp"},
 	{Name: "rkl", IPVersion: "12.1.0", Family: "Xe-LP", Products: "Rocket Lake", Target: "intel_gpu_rkl"},
 	{Name: "adl_s", IPVersion: "12.2.0", Family: "Xe-LP", Products: "Alder Lake S, Raptor Lake S", Aliases: list("rpl_s"), Target: "intel_gpu_adl_s"},
-	{Name: "adl_p", IPVersion: "12.3.0", Family: "Xe-LP", Products: "Alder Lake P, Raptor Lake P", Target: "intel_gpu_adl_p"},
+	{Name: "adl_p", IPVersion: "12.3.0", Family: "Xe-LP", Products: "Alder Lake P, Raptor Lake P", Aliases: list("rpl_p"), Target: "intel_gpu_adl_p"},
 	{Name: "adl_n", IPVersion: "12.4.0", Family: "Xe-LP", Products: "Alder Lake N", Target: "intel_gpu_adl_n"},
 	{Name: "dg1", IPVersion: "12.10.0", Family: "Xe-LP", Products: "Iris Xe MAX", Aliases: list("INTEL_DG1"), Target: "intel_gpu_dg1"},
 	{Name: "12.50.4", IPVersion: "12.50.4", Family: "Xe-HP", Products: "Xe-HP development vehicle", Aliases: list("xehp", "INTEL_XEHP")},
-	{Name: "acm_g10", IPVersion: "12.55.8", Family: "Xe-HPG", Products: "Arc A750, Arc A770, Flex 170", Aliases: list("dg2_g10"), Target: "intel_gpu_acm_g10"},
-	{Name: "acm_g11", IPVersion: "12.56.5", Family: "Xe-HPG", Products: "Arc A310, Arc A380, Flex 140", Aliases: list("dg2_g11"), Target: "intel_gpu_acm_g11"},
+	{Name: "acm_g10", IPVersion: "12.55.8", Family: "Xe-HPG", Products: "Arc A750, Arc A770, Flex 170", Aliases: list("dg2_g10", "ats_m150"), Target: "intel_gpu_acm_g10"},
+	{Name: "acm_g11", IPVersion: "12.56.5", Family: "Xe-HPG", Products: "Arc A310, Arc A380, Flex 140", Aliases: list("dg2_g11", "ats_m75"), Target: "intel_gpu_acm_g11"},
 	{Name: "acm_g12", IPVersion: "12.57.0", Family: "Xe-HPG", Products: "Arc Pro A60, Arc A570M", Aliases: list("dg2_g12"), Target: "intel_gpu_acm_g12"},
 	{Name: "pvc", IPVersion: "12.60.7", Family: "Xe-HPC", Products: "Data Center GPU Max 1100, 1550", Aliases: list("INTEL_PVC"), Target: "intel_gpu_pvc"},
 	{Name: "pvc_vg", IPVersion: "12.61.7", Family: "Xe-HPC", Products: "Data Center GPU Max 1550VG", Target: "intel_gpu_pvc_vg"},
@@ -36,10 +36,22 @@ var intelDevices = of(Intel, []Device{
 	{Name: "ptl_h", IPVersion: "30.0.4", Family: "Xe3", Products: "Panther Lake H", Target: "intel_gpu_ptl_h"},
 	{Name: "ptl_u", IPVersion: "30.1.1", Family: "Xe3", Products: "Panther Lake U", Target: "intel_gpu_ptl_u"},
 	{Name: "wcl", IPVersion: "30.3.0", Family: "Xe3", Products: "Wildcat Lake", Target: "intel_gpu_wcl"},
-
-	// Families, for which ocloc puts the code of every member in one image.
-	{Name: "gen9", Family: "Gen9", Aliases: list("INTEL_GEN9"), Members: list("skl", "kbl", "cfl", "apl", "glk", "whl", "aml", "cml")},
-	{Name: "gen11", Family: "Gen11", Aliases: list("INTEL_GEN11"), Members: list("icllp", "ehl")},
-	{Name: "gen12lp", Family: "Xe-LP", Aliases: list("INTEL_GEN12LP"), Members: list("tgllp", "rkl", "adl_s", "adl_p", "adl_n", "dg1")},
-	{Name: "dg2", Family: "Xe-HPG", Aliases: list("INTEL_DG2"), Members: list("acm_g10", "acm_g11", "acm_g12")},
 })
+
+// A Group is a name for several Intel GPUs at once. ocloc has such names too,
+// but the compiler does not label their images, so each member is built by itself.
+type Group struct {
+	Name    string   `json:"name"`
+	Aliases []string `json:"aliases"`
+	Members []string `json:"members"`
+}
+
+// IntelGroups returns the names for several Intel GPUs.
+func IntelGroups() []Group {
+	return []Group{
+		{"gen9", list("INTEL_GEN9"), list("skl", "kbl", "cfl", "apl", "glk", "whl", "aml", "cml")},
+		{"gen11", list("INTEL_GEN11"), list("icllp", "ehl")},
+		{"gen12lp", list("INTEL_GEN12LP"), list("tgllp", "rkl", "adl_s", "adl_p", "adl_n", "dg1")},
+		{"dg2", list("INTEL_DG2"), list("acm_g10", "acm_g11", "acm_g12")},
+	}
+}

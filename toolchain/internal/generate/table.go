@@ -57,7 +57,6 @@ func deviceTable() (d dict) {
 				{"alias", dev.Target},
 				{"cuda", []string{dev.CUDA.Since, dev.CUDA.Before}},
 				{"icpx", []string{dev.ICPX.Since, dev.ICPX.Before}},
-				{"members", dev.Members},
 				{"modes", dev.Modes},
 			}})
 		}

@@ -63,12 +63,10 @@ func checkPair(setting string, a, b Target) error {
 		return complain("two_cpus", a.Arch, b.Arch)
 	case a.Backend == catalogue.AMD && a.processor() == b.processor():
 		return complain("two_modes", setting, a.Name, b.Name, a.processor())
+	case a.Backend == catalogue.AMD && a.hasModes() && b.hasModes():
+		return complain("two_with_modes", setting, a.Name, b.Name, a.processor())
 	case a.Backend == catalogue.Intel && a.Alias() == "":
-		advice := sentence("build_alone")
-		if members := a.device().Members; members != nil {
-			advice = sentence("use_members", strings.Join(members, ","))
-		}
-		return complain("unnamed_intel", a.Name, b.Name, advice)
+		return complain("unnamed_intel", a.Name, b.Name)
 	}
 	return nil
 }

@@ -31,12 +31,12 @@ var Messages = map[string]string{
 		`Choose the one that all your machines can run.`,
 	"two_modes": `{}: {} and {} are both given, but the SYCL runtime chooses an AMD image by processor alone. ` +
 		`Choose one; plain {} runs in every mode.`,
+	"two_with_modes": `{}: {} and {} both name a mode, but the SYCL runtime can find only one such image in a program. ` +
+		`Leave the mode off all but one; plain {} runs in every mode.`,
 	"unnamed_intel": `intel_arch: {} cannot be combined with {}, because the compiler does not label its image ` +
-		`and the SYCL runtime would take it for any Intel GPU. {}`,
-	"use_members": `Name its devices instead: {}.`,
-	"build_alone": `Build it on its own.`,
-	"has_modes":   `It takes {}, each at most once and followed by + or -.`,
-	"no_modes":    `It takes none.`,
+		`and the SYCL runtime would take it for any Intel GPU. Build it on its own.`,
+	"has_modes": `It takes {}, each at most once and followed by + or -.`,
+	"no_modes":  `It takes none.`,
 }
 
 // Wording is what the messages say about one setting. A field is empty where

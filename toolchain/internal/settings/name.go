@@ -8,13 +8,12 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/catalogue"
 )
 
-// canonical returns the name of the target or host CPU that a lower-case word
-// means in a setting, or "" if it means none.
-func canonical(setting, word string) string {
-	for _, s := range Spellings(setting) {
-		if lower(s.Text) == word {
-			return s.Name
-		}
+// Canonical returns the name of the target or host CPU that a word means in a
+// setting, or "" if it means none.
+func Canonical(setting, word string) string {
+	word = lower(word)
+	if name := listed(setting, word); name != "" {
+		return name
 	}
 	switch setting {
 	case CUDAArch:
@@ -25,6 +24,7 @@ func canonical(setting, word string) string {
 		if ipVersion.MatchString(word) {
 			return word
 		}
+		return listed(setting, strings.ReplaceAll(word, "-", "_")) // ocloc writes bmg-g21
 	case Targets:
 		if arch, ok := strings.CutPrefix(word, "nvidia_gpu_"); ok {
 			return nvidiaName(arch)
@@ -54,8 +54,8 @@ func nvidiaName(word string) string {
 		return ""
 	}
 	name := smForm(word)
-	_, listed := catalogue.Lookup(catalogue.NVIDIA, name)
-	if listed || len(strings.TrimRight(name, "af")) == len("sm_100") {
+	_, known := catalogue.Lookup(catalogue.NVIDIA, name)
+	if known || len(strings.TrimRight(name, "af")) == len("sm_100") {
 		return name
 	}
 	return ""
@@ -86,11 +86,8 @@ func amdName(word string) string {
 // amdProcessorModes returns the processor that a word names and the modes that
 // it has. An unlisted one is accepted unless a later stepping of it is listed.
 func amdProcessorModes(word string) (string, []string) {
-	for _, s := range Spellings(HIPArch) {
-		if lower(s.Text) == word {
-			d, _ := catalogue.Lookup(catalogue.AMD, s.Name)
-			return d.Name, d.Modes
-		}
+	if d, ok := catalogue.Lookup(catalogue.AMD, listed(HIPArch, word)); ok {
+		return d.Name, d.Modes
 	}
 	if !amdProcessor.MatchString(word) {
 		return "", nil

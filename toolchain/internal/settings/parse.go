@@ -54,7 +54,7 @@ func parseWord(setting, word string, env Environment) ([]string, error) {
 	}
 	var names []string
 	for _, word := range spelled {
-		name := canonical(setting, lower(word))
+		name := Canonical(setting, word)
 		if slices.Contains(OnWords, lower(word)) {
 			if wording.NoDefault != "" {
 				return nil, complain("no_default", setting, word, wording.NoDefault)
@@ -67,7 +67,7 @@ func parseWord(setting, word string, env Environment) ([]string, error) {
 		case AnyNVIDIA:
 			name = lowestNVIDIA(env.CUDAVersion)
 		}
-		names = append(names, name)
+		names = append(names, strings.Split(name, ",")...)
 	}
 	return names, nil
 }
@@ -107,7 +107,7 @@ func explain(setting, word string) error {
 		}
 	}
 	for _, other := range Owners {
-		if canonical(other, key) != "" {
+		if Canonical(other, word) != "" {
 			return complain("misplaced", setting, word, Wordings[setting].Kind, other, word)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // A Spelling is one way to write a catalogue entry in a setting.
 type Spelling struct {
 	Text string // as the documentation writes it; matched in any letter case
-	Name string // the canonical name of the target or host CPU
+	Name string // the canonical name of the target or host CPU; several, with commas, for a group
 }
 
 // The words that turn a setting off and on.
@@ -30,10 +30,20 @@ func Spellings(setting string) []Spelling { return spellings[setting] }
 var spellings = map[string][]Spelling{
 	CUDAArch:  deviceSpellings(catalogue.NVIDIA),
 	HIPArch:   deviceSpellings(catalogue.AMD),
-	IntelArch: append(deviceSpellings(catalogue.Intel), Spelling{catalogue.IntelJIT, spirvName}),
+	IntelArch: intelSpellings(),
 	CPUArch:   deviceSpellings(catalogue.CPU),
 	HostArch:  hostSpellings(),
 	Targets:   targetSpellings(),
+}
+
+// listed returns the canonical name behind a listed spelling in lower case, or "".
+func listed(setting, word string) string {
+	for _, s := range Spellings(setting) {
+		if len(s.Text) == len(word) && lower(s.Text) == word {
+			return s.Name
+		}
+	}
+	return ""
 }
 
 func deviceSpellings(backend catalogue.Backend) []Spelling {
@@ -46,6 +56,16 @@ func deviceSpellings(backend catalogue.Backend) []Spelling {
 		}
 	}
 	return distinct(append(names, others...))
+}
+
+func intelSpellings() []Spelling {
+	all := deviceSpellings(catalogue.Intel)
+	for _, group := range catalogue.IntelGroups() {
+		for _, text := range append([]string{group.Name}, group.Aliases...) {
+			all = append(all, Spelling{text, strings.Join(group.Members, ",")})
+		}
+	}
+	return append(all, Spelling{catalogue.IntelJIT, spirvName})
 }
 
 func hostSpellings() []Spelling {

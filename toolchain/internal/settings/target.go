@@ -63,6 +63,8 @@ func (t Target) processor() string {
 	return processor
 }
 
+func (t Target) hasModes() bool { return t.Arch != t.processor() }
+
 // device returns the target's catalogue entry, which is empty if it is not listed.
 func (t Target) device() catalogue.Device {
 	d, _ := catalogue.Lookup(t.Backend, t.processor())
@@ -76,10 +78,13 @@ func targetName(d catalogue.Device) string {
 	return d.Name
 }
 
-// compare orders targets by backend, and NVIDIA's and AMD's by age.
+// compare orders targets by backend, and NVIDIA's and AMD's by age. An AMD
+// target with modes comes last: the HIP adapter does not recognize its name, and
+// takes the last image when none matches.
 func compare(a, b Target) int {
 	return cmp.Or(
 		cmp.Compare(slices.Index(catalogue.Backends, a.Backend), slices.Index(catalogue.Backends, b.Backend)),
+		cmp.Compare(strings.Count(a.Arch, ":"), strings.Count(b.Arch, ":")),
 		cmp.Compare(a.width(), b.width()),
 		cmp.Compare(a.Name, b.Name),
 	)

@@ -1,0 +1,68 @@
+package settings
+
+import (
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/catalogue"
+)
+
+// Catalogued lists the settings whose values come from the catalogue.
+var Catalogued = []string{CUDAArch, HIPArch, IntelArch, CPUArch, HostArch}
+
+// An Entry describes one value of a setting to a reader.
+type Entry struct {
+	Setting string   `json:"setting"`
+	Name    string   `json:"name"`
+	Aliases []string `json:"aliases"`
+	// Family is a GPU's generation or a host CPU's instruction set.
+	Family string `json:"family,omitempty"`
+	// Description names hardware, a group's members or a host CPU's flags.
+	Description string `json:"description,omitempty"`
+	// Needs names the versions of toolkit and compiler that have the architecture.
+	Needs string `json:"needs,omitempty"`
+}
+
+// Entries returns the listed values of a setting.
+func Entries(setting string) []Entry {
+	var entries []Entry
+	add := func(name string, aliases []string, family, description, needs string) {
+		entries = append(entries, Entry{setting, name, append([]string{}, aliases...), family, description, needs})
+	}
+	for _, d := range catalogue.Devices() {
+		if DeviceSettings[d.Backend] != setting {
+			continue
+		}
+		if d.IPVersion != "" && d.IPVersion != d.Name {
+			d.Aliases = append([]string{d.IPVersion}, d.Aliases...)
+		}
+		add(d.Name, d.Aliases, d.Family, d.Products, needs(d))
+	}
+	switch setting {
+	case IntelArch:
+		for _, g := range catalogue.IntelGroups() {
+			add(g.Name, g.Aliases, "", "all of "+strings.Join(g.Members, ", "), "")
+		}
+		add(catalogue.IntelJIT, nil, "", "any Intel GPU, through SPIR-V", "")
+	case HostArch:
+		for _, h := range catalogue.Hosts() {
+			add(h.Name, h.Aliases, h.ISA, strings.Join(h.Flags, " "), "")
+		}
+	}
+	return entries
+}
+
+func needs(d catalogue.Device) string {
+	var parts []string
+	for _, tool := range []struct {
+		name string
+		catalogue.Range
+	}{{"CUDA", d.CUDA}, {"icpx", d.ICPX}} {
+		if tool.Since != "" {
+			parts = append(parts, tool.name+" "+tool.Since+" or later")
+		}
+		if tool.Before != "" {
+			parts = append(parts, tool.name+" before "+tool.Before)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
