@@ -27,6 +27,9 @@ var version string
 // commands returns the subcommands of syclconfig.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		newFlagsCommand(),
+		newArchsCommand(),
+		newDetectCommand(),
 		newInspectCommand(),
 	}
 }

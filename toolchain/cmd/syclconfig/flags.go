@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/catalogue"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/detect"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/features"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/settings"
+)
+
+// flagsReport is what the flags command prints.
+type flagsReport struct {
+	Targets  []settings.Target `json:"targets"`
+	Host     string            `json:"host,omitempty"`
+	Features []string          `json:"features"`
+	Steps    []features.Step   `json:"steps"`
+}
+
+func newFlagsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "flags",
+		Short: "Print the features and compiler flags that settings give",
+		Long: `Print the features and compiler flags that settings give.
+
+The settings are those of --@rules_sycl//sycl:NAME, and a wrong one is refused
+in the same words as in a build, with exit code 2. The rules add file names,
+include paths, defines, toolkit paths and your own copts to the flags shown.`,
+		Example: `  syclconfig flags --cuda_arch=sm_80,sm_90 --hip_arch=gfx90a
+  syclconfig flags --host_arch=ZEN3 -c opt --features=fast_math --pipeline=driver
+  syclconfig flags --cuda_arch=ON --cuda_version=13.0 --json`,
+		Args: cobra.NoArgs,
+	}
+	asJSON := jsonFlag(cmd)
+	items := map[string]*[]string{}
+	for _, setting := range settings.Names {
+		items[setting] = cmd.Flags().StringArray(setting, nil, "`LIST`, each item "+settings.Wordings[setting].Kind)
+		var completions []string
+		for _, s := range settings.Spellings(setting) {
+			completions = append(completions, s.Text)
+		}
+		complete(cmd, setting, completions)
+	}
+	jit := cmd.Flags().String("jit", "true", "keep a SPIR-V image beside the others (`BOOL`)")
+	cmd.Flags().Lookup("jit").NoOptDefVal = "true"
+	pipeline := choiceFlag(cmd, "pipeline", "", "the pipeline to show, where auto shows both", "auto", "split", "driver")
+	mode := choiceFlag(cmd, "compilation_mode", "c", "Bazel's compilation mode", features.Modes...)
+	compiler := choiceFlag(cmd, "compiler", "", "Intel's compiler, or that of intel/llvm", features.ICPX, "clang")
+	isa := choiceFlag(cmd, "cpu", "", "the instruction set of host code", catalogue.X86, catalogue.ARM, catalogue.POWER, catalogue.RISCV)
+	requested := cmd.Flags().StringSlice("features", nil, "`LIST` of features to enable, such as fast_math")
+	var env settings.Environment
+	cmd.Flags().StringVar(&env.CUDAVersion, "cuda_version", "", "refuse what this `VERSION` of CUDA lacks")
+	cmd.Flags().StringVar(&env.CompilerVersion, "compiler_version", "", "refuse what this `VERSION` of icpx lacks")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		withJIT := slices.Contains(settings.OnWords, strings.ToLower(*jit))
+		if !withJIT && !slices.Contains(settings.OffWords, strings.ToLower(*jit)) {
+			return usageError{fmt.Errorf("jit: %q is neither true nor false", *jit)}
+		}
+		for _, version := range []string{env.CUDAVersion, env.CompilerVersion} {
+			if !versionForm.MatchString(version) {
+				return usageError{fmt.Errorf("%q is not a version such as 12.9", version)}
+			}
+		}
+		if err := features.CheckPublic(*requested); err != nil {
+			return usageError{fmt.Errorf("features: %w", err)}
+		}
+		values := settings.Values{}
+		for setting, given := range items {
+			values[setting] = *given
+		}
+		env.ISA = isa.value
+		if values.WantsNative() {
+			env.Native = detect.Machine{}.Native(cmd.Context())
+		}
+		resolved, err := settings.Resolve(values, withJIT, env)
+		if err != nil {
+			return usageError{err}
+		}
+
+		extra := append([]string{mode.value}, *requested...)
+		if compiler.value == features.ICPX {
+			extra = append(extra, features.ICPX)
+		}
+		report := flagsReport{resolved.Targets, resolved.Host, features.Enabled(resolved, extra), features.Plan(resolved, extra)}
+		report.Steps = slices.DeleteFunc(report.Steps, func(s features.Step) bool {
+			return pipeline.value != "auto" && s.Pipeline != pipeline.value
+		})
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), report)
+		}
+		return report.print(cmd.OutOrStdout())
+	}
+	return cmd
+}
+
+var versionForm = regexp.MustCompile(`^([0-9]{1,9}(\.[0-9]{1,9})*)?$`)
+
+func (r flagsReport) print(w io.Writer) error {
+	var names []string
+	for _, t := range r.Targets {
+		names = append(names, t.Name)
+	}
+	table := newTable(w)
+	fmt.Fprintf(table, "targets:\t%s\n", strings.Join(names, " "))
+	if r.Host != "" {
+		fmt.Fprintf(table, "host CPU:\t%s\n", r.Host)
+	}
+	fmt.Fprintf(table, "features:\t%s\n", strings.Join(r.Features, " "))
+	for i, step := range r.Steps {
+		if i == 0 || step.Pipeline != r.Steps[i-1].Pipeline {
+			fmt.Fprintf(table, "\n%s pipeline\n", step.Pipeline)
+		}
+		action := strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(step.Action, "sycl-"), "driver-"), "-", " ")
+		var words []string
+		for _, flag := range step.Flags {
+			if strings.Contains(flag, " ") {
+				flag = "'" + flag + "'"
+			}
+			words = append(words, flag)
+		}
+		fmt.Fprintf(table, "  %s:\t%s\n", strings.TrimSpace(action+" "+step.Target), strings.Join(words, " "))
+	}
+	return table.Flush()
+}
