@@ -63,6 +63,9 @@ func commandLine(h host.Host, args []string) ([]string, error) {
 	if h.Conda != "" {
 		repoEnv["RULES_SYCL_CONDA"] = h.Conda
 	}
+	if ocloc := provideOcloc(h.Cache); ocloc != "" {
+		repoEnv["RULES_SYCL_OCLOC"] = ocloc
+	}
 	rc, err := writeRC(h.Cache, slices.Concat(flags, assignments("--override_module", modules), assignments("--repo_env", repoEnv)))
 	if err != nil {
 		return nil, err

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "support/shared.hpp"
+
+Result fields(sycl::queue& queue);
+Result heat(sycl::queue& queue);
+Result nbody(sycl::queue& queue);
