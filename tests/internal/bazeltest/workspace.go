@@ -1,0 +1,225 @@
+// Package bazeltest runs real Bazel, through tools/bazel, in workspaces that
+// depend on this checkout the way a user's would.
+//
+// A test package calls [Main] from TestMain and [Open] from its tests.
+// Workspaces and their output bases stay in the user's cache, so a second run
+// is warm, and all of them share one disk cache. Tests that share a workspace
+// must not run in parallel. Run them with -count=1: go test cannot see what
+// Bazel reads.
+package bazeltest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// DefaultModule is the MODULE.bazel of a workspace that has none of its own.
+const DefaultModule = `bazel_dep(name = "rules_cc", version = "0.2.14")
+bazel_dep(name = "rules_sycl")
+
+sycl = use_extension("@rules_sycl//sycl:extensions.bzl", "sycl")
+sycl.conda(version = "2025.3.2")
+`
+
+// Options adjust a workspace. The zero value suits most tests.
+type Options struct {
+	// Source is the directory to copy. The default is testdata/<name>, if there is one.
+	Source string
+	// Files are written over the copy, keyed by relative path.
+	Files map[string]string
+	// Override ends MODULE.bazel. The default is a local_path_override that
+	// points rules_sycl at this checkout.
+	Override string
+	// OutputBase names an output base that other workspaces of the test package
+	// may use too. They then share fetched repositories, but each change from
+	// one to another restarts the server.
+	OutputBase string
+	// NoDiskCache turns the shared disk cache off.
+	NoDiskCache bool
+	// Flags are added to every command that takes them.
+	Flags []string
+	// Env holds KEY=VALUE entries added to Bazel's environment.
+	Env []string
+	// Launcher replaces this checkout's tools/bazel.
+	Launcher string
+}
+
+// A Workspace is a Bazel workspace outside the checkout.
+type Workspace struct {
+	Dir        string // the workspace's root
+	OutputBase string
+
+	options Options
+	bazelrc string
+}
+
+var (
+	// Root is the rules_sycl checkout under test.
+	Root string
+	// Cache is the directory in which tools/bazel installs things.
+	Cache string
+
+	scratch    string // holds this test package's workspaces
+	workspaces = map[string]*Workspace{}
+)
+
+// Main runs a package's tests and then stops the Bazel servers that they started.
+func Main(m *testing.M) {
+	lock, err := setUp()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bazeltest:", err)
+		os.Exit(1)
+	}
+	code := m.Run()
+	for _, w := range workspaces {
+		if err := w.shutdown(); err != nil {
+			fmt.Fprintln(os.Stderr, "bazeltest:", err)
+			code = 1
+		}
+	}
+	lock.Close()
+	os.Exit(code)
+}
+
+// setUp finds the directories, and locks the package's against a second run.
+func setUp() (*os.File, error) {
+	pkg, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	for Root = pkg; !exists(filepath.Join(Root, "tools/bazel")); Root = filepath.Dir(Root) {
+		if Root == "/" {
+			return nil, fmt.Errorf("%s is not in a rules_sycl checkout", pkg)
+		}
+	}
+	if Cache = os.Getenv("RULES_SYCL_CACHE"); Cache == "" {
+		dir, err := os.UserCacheDir()
+		if err != nil {
+			return nil, err
+		}
+		Cache = filepath.Join(dir, "rules_sycl")
+	}
+	// Another checkout, or another Bazel, would make each run undo the last.
+	key := sha256.Sum256([]byte(pkg + os.Getenv("RULES_SYCL_CONFIG") + os.Getenv("RULES_SYCL_BAZEL")))
+	scratch = filepath.Join(Cache, "tests", fmt.Sprintf("%s-%.4x", filepath.Base(pkg), key))
+	if err := os.MkdirAll(scratch, 0o755); err != nil {
+		return nil, err
+	}
+	lock, err := os.Create(filepath.Join(scratch, "lock"))
+	if err != nil {
+		return nil, err
+	}
+	return lock, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX)
+}
+
+// Scratch returns a path that belongs to the test package and outlives the run.
+func Scratch(name string) string {
+	return filepath.Join(scratch, name)
+}
+
+// Open returns the workspace called name, a copy of testdata/<name>. The first
+// call for a name creates it, with the options if given; later calls share it.
+func Open(t testing.TB, name string, options ...Options) *Workspace {
+	t.Helper()
+	if scratch == "" {
+		t.Fatal("bazeltest: TestMain must call bazeltest.Main")
+	}
+	if w := workspaces[name]; w != nil {
+		return w
+	}
+	var o Options
+	if len(options) > 0 {
+		o = options[0]
+	}
+	w := &Workspace{
+		Dir:        Scratch("workspace/" + name),
+		OutputBase: Scratch("output/" + cmp.Or(o.OutputBase, name)),
+		options:    o,
+		bazelrc:    Scratch("bazelrc/" + name),
+	}
+	if err := w.create(name); err != nil {
+		t.Fatalf("creating workspace %s: %v", name, err)
+	}
+	workspaces[name] = w
+	return w
+}
+
+func (w *Workspace) create(name string) error {
+	o := w.options
+	files, err := readTree(cmp.Or(o.Source, filepath.Join("testdata", name)))
+	if err != nil && !(errors.Is(err, fs.ErrNotExist) && o.Source == "" && o.Files != nil) {
+		return err
+	}
+	for path, content := range o.Files {
+		files[filepath.Clean(path)] = file{content, 0o644}
+	}
+	override := cmp.Or(o.Override, fmt.Sprintf(`local_path_override(module_name = "rules_sycl", path = %q)`, Root))
+	files["MODULE.bazel"] = file{cmp.Or(files["MODULE.bazel"].content, DefaultModule) + "\n" + override + "\n", 0o644}
+	if err := syncTree(w.Dir, files); err != nil {
+		return err
+	}
+
+	diskCache := filepath.Join(Cache, "disk")
+	if o.NoDiskCache {
+		diskCache = ""
+	}
+	flags := append([]string{
+		"--disk_cache=" + diskCache,
+		"--incompatible_strict_action_env",
+		"--color=no", "--curses=no", "--noshow_progress",
+		"--test_output=errors",
+	}, o.Flags...)
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	// The idle limit ends servers that a killed test run left behind.
+	rc := "startup --max_idle_secs=900\n"
+	for _, flag := range flags {
+		rc += `common "` + quote.Replace(flag) + "\"\n"
+	}
+	return file{rc, 0o644}.write(w.bazelrc)
+}
+
+// Path returns the absolute path of a file in the workspace.
+func (w *Workspace) Path(name string) string {
+	return filepath.Join(w.Dir, name)
+}
+
+// Read returns the content of a file in the workspace.
+func (w *Workspace) Read(t testing.TB, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(w.Path(name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// Write replaces or creates a file in the workspace until the test ends.
+func (w *Workspace) Write(t testing.TB, name, content string) {
+	t.Helper()
+	path := w.Path(name)
+	restore, mode := func() error { return os.RemoveAll(path) }, fs.FileMode(0o644)
+	if old, err := readFile(path); err == nil {
+		restore, mode = func() error { return old.write(path) }, old.mode
+	}
+	if err := (file{content, mode}).write(path); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := restore(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
