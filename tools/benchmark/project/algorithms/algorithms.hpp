@@ -5,4 +5,3 @@
 Result histogram(sycl::queue& queue);
 Result reduce(sycl::queue& queue);
 Result scan(sycl::queue& queue);
-Result sort(sycl::queue& queue);

@@ -8,8 +8,8 @@
 
 int main() {
   const std::pair<const char*, Result (*)(sycl::queue&)> workloads[] = {
-      {"axpy", axpy}, {"gemm", gemm}, {"spmv", spmv},     {"histogram", histogram}, {"reduce", reduce},
-      {"scan", scan}, {"sort", sort}, {"fields", fields}, {"heat", heat},           {"nbody", nbody},
+      {"axpy", axpy},     {"gemm", gemm}, {"spmv", spmv},     {"histogram", histogram},
+      {"reduce", reduce}, {"scan", scan}, {"fields", fields}, {"nbody", nbody},
   };
   sycl::queue queue{sycl::property::queue::in_order{}};
   Result total;

@@ -3,5 +3,4 @@
 #include "support/shared.hpp"
 
 Result fields(sycl::queue& queue);
-Result heat(sycl::queue& queue);
 Result nbody(sycl::queue& queue);
