@@ -29,6 +29,10 @@ sycl = use_extension("@rules_sycl//sycl:extensions.bzl", "sycl")
 sycl.conda(version = "2025.3.2")
 `
 
+// GoFlags are for workspaces that build a go_binary. With them, Go's standard
+// library comes from the disk cache, whichever configuration first built it.
+var GoFlags = []string{"--experimental_output_paths=strip"}
+
 // Options adjust a workspace. The zero value suits most tests.
 type Options struct {
 	// Source is the directory to copy. The default is testdata/<name>, if there is one.
