@@ -1,0 +1,113 @@
+// Package checks runs the project's formatters, linters and tests as named stages.
+package checks
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rulessycl/rules_sycl/tools/internal/host"
+)
+
+// A stage is one check that can be run alone.
+type stage struct {
+	name  string
+	quick bool // starts no Bazel
+	fixes bool // can rewrite what it finds wrong
+	run   func() error
+}
+
+// options are the command line.
+type options struct {
+	quick, fix, list, verbose bool
+	run                       string
+	names                     []string
+}
+
+func parseOptions(args []string) options {
+	var o options
+	flags := flag.NewFlagSet("tools/test", flag.ExitOnError)
+	flags.BoolVar(&o.quick, "quick", false, "run only the stages that start no Bazel")
+	flags.BoolVar(&o.fix, "fix", false, "format the sources and update the BUILD files of Go packages")
+	flags.BoolVar(&o.list, "list", false, "print the stages instead of running them")
+	flags.BoolVar(&o.verbose, "v", false, "print each Go test as it runs")
+	flags.StringVar(&o.run, "run", "", "run only the Go tests that match `regexp`")
+	flags.Usage = func() {
+		fmt.Fprintln(flags.Output(), "usage: tools/test [options] [STAGE...]\n\nWith no stage, runs them all.")
+		flags.PrintDefaults()
+	}
+	// Options may follow stages. Parse exits on an error.
+	for _ = flags.Parse(args); flags.NArg() > 0; _ = flags.Parse(flags.Args()[1:]) {
+		o.names = append(o.names, filepath.Clean(flags.Arg(0)))
+	}
+	return o
+}
+
+// Main runs the stages that args select.
+func Main(h host.Host, args []string) error {
+	o := parseOptions(args)
+	p, err := newProject(h, o)
+	if err != nil {
+		return err
+	}
+	stages, err := choose(p.stages(), o)
+	if err != nil {
+		return err
+	}
+	if o.list {
+		fmt.Println(strings.Join(names(stages), "\n"))
+		return nil
+	}
+	return runAll(os.Stdout, stages)
+}
+
+func choose(all []stage, o options) ([]stage, error) {
+	for _, name := range o.names {
+		if !slices.Contains(names(all), name) {
+			return nil, fmt.Errorf("there is no stage %q; the stages are %s", name, strings.Join(names(all), ", "))
+		}
+	}
+	chosen := slices.DeleteFunc(slices.Clone(all), func(s stage) bool {
+		return o.quick && !s.quick || o.fix && !s.fixes || len(o.names) > 0 && !slices.Contains(o.names, s.name)
+	})
+	if len(chosen) == 0 {
+		return nil, errors.New("--quick or --fix excludes every stage that was named")
+	}
+	return chosen, nil
+}
+
+func names(stages []stage) []string {
+	var list []string
+	for _, s := range stages {
+		list = append(list, s.name)
+	}
+	return list
+}
+
+// runAll goes on after a failure, so that one run shows everything that is wrong.
+func runAll(out io.Writer, stages []stage) error {
+	var summary strings.Builder
+	var failed []string
+	begin := time.Now()
+	for _, s := range stages {
+		fmt.Fprintf(out, "=== %s\n", s.name)
+		start, verdict := time.Now(), "ok"
+		if err := s.run(); err != nil {
+			fmt.Fprintln(out, err)
+			verdict, failed = "FAILED", append(failed, s.name)
+		}
+		fmt.Fprintf(&summary, "%7.1fs  %-6s  %s\n", time.Since(start).Seconds(), verdict, s.name)
+	}
+	fmt.Fprintf(out, "\n%s%7.1fs  in all\n", &summary, time.Since(begin).Seconds())
+	fmt.Fprintf(out, "stages: %d passed, %d failed\n", len(stages)-len(failed), len(failed))
+	if len(failed) > 0 {
+		return fmt.Errorf("to repeat what failed: tools/test %s", strings.Join(failed, " "))
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package checks
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/tools/internal/host"
+)
+
+// project is the checkout being checked.
+type project struct {
+	host.Host
+	options
+	files []string // tracked, or new and not ignored; relative to the root
+}
+
+func newProject(h host.Host, o options) (*project, error) {
+	// Linters and tests call the go on PATH, which must be the one in use.
+	goroot, err := host.Output(h.GoCommand("env", "GOROOT"))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Setenv("PATH", filepath.Join(goroot, "bin")+":"+os.Getenv("PATH")); err != nil {
+		return nil, err
+	}
+	if err := os.Chdir(h.Root); err != nil {
+		return nil, err
+	}
+	list, err := host.Output(exec.Command("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+	if err != nil {
+		return nil, err
+	}
+	files := slices.DeleteFunc(strings.Split(list, "\x00"), func(file string) bool {
+		info, err := os.Lstat(file)
+		return err != nil || !info.Mode().IsRegular()
+	})
+	return &project{h, o, files}, nil
+}
+
+// stages returns every stage, cheapest first.
+func (p *project) stages() []stage {
+	stages := []stage{
+		{name: "gofmt", quick: true, fixes: true, run: p.gofmt},
+		{name: "gazelle", quick: true, fixes: true, run: p.gazelle},
+		{name: "buildifier", quick: true, fixes: true, run: p.buildifier},
+		{name: "shellcheck", quick: true, run: p.shellcheck},
+		{name: "actionlint", quick: true, run: p.actionlint},
+		{name: "build", quick: true, run: func() error { return run("go", "build", "./...") }},
+		{name: "vet", quick: true, run: func() error { return run("go", "vet", "./...") }},
+		{name: "staticcheck", quick: true, run: p.staticcheck},
+		{name: "unit", quick: true, run: p.unitTests},
+		{name: "bazel", run: bazelTests},
+	}
+	for _, pkg := range p.testPackages(true) {
+		stages = append(stages, stage{name: pkg, run: func() error { return p.goTest("-count=1", "-timeout=80m", "./"+pkg) }})
+	}
+	return stages
+}
+
+// matching returns the files whose base name matches one of the patterns.
+func (p *project) matching(patterns ...string) []string {
+	return slices.DeleteFunc(slices.Clone(p.files), func(file string) bool {
+		return !slices.ContainsFunc(patterns, func(pattern string) bool {
+			ok, _ := path.Match(pattern, path.Base(file))
+			return ok
+		})
+	})
+}
+
+// testPackages returns the directories of Go tests: those under tests/, which
+// drive Bazel, or all the others.
+func (p *project) testPackages(endToEnd bool) []string {
+	var dirs []string
+	for _, file := range p.matching("*_test.go") {
+		if strings.HasPrefix(file, "tests/") == endToEnd && !strings.Contains(file, "/testdata/") {
+			dirs = append(dirs, path.Dir(file))
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+func (p *project) unitTests() error {
+	var packages []string
+	for _, dir := range p.testPackages(false) {
+		packages = append(packages, "./"+dir)
+	}
+	return p.goTest(packages...)
+}
+
+func (p *project) goTest(args ...string) error {
+	return run("go", append([]string{"test", "-run=" + p.run, fmt.Sprint("-v=", p.verbose)}, args...)...)
+}
+
+func bazelTests() error {
+	return run("tools/bazel", "test", "--keep_going", "--show_progress_rate_limit=30", "//...")
+}
+
+// run runs a program with its output shown.
+func run(program string, args ...string) error {
+	cmd := exec.Command(program, args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", filepath.Base(program), err)
+	}
+	return nil
+}
