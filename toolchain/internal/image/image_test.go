@@ -38,6 +38,8 @@ func TestKernelNames(t *testing.T) {
 		"_ZTSN4demo4FillIdEE":       "demo::Fill<double>",
 		"_ZTSZ4mainEUlvE_":          "main::{lambda()#1}",
 		"_Z19__sycl_kernel_saxpyPf": "saxpy(float*)",
+		"q7XaZL3runvEUlvE_":         "run()::{lambda()#1}",
+		"saxpy":                     "saxpy",
 		"_ZTSnot mangled":           "_ZTSnot mangled",
 	} {
 		if got := kernelName(symbol); got != want {

@@ -34,6 +34,15 @@ func kernelName(symbol string) string {
 	if len(symbol) > maxSymbol {
 		return symbol
 	}
-	name := demangle.Filter(symbol, demangle.NoRust, demangle.MaxLength(maxLengthLog2))
+	// To tell apart same-named kernels that are local to two files, the builder
+	// overwrites their prefix with letters and digits of the file's own.
+	mangled := symbol
+	if n := len(typeInfoNamePrefix); len(symbol) > n && symbol[0] != '_' {
+		mangled = typeInfoNamePrefix + symbol[n:]
+	}
+	name, err := demangle.ToString(mangled, demangle.NoRust, demangle.MaxLength(maxLengthLog2))
+	if err != nil || mangled != symbol && !strings.Contains(name, "::") {
+		name = symbol
+	}
 	return strings.Replace(strings.TrimPrefix(name, "typeinfo name for "), freeFunctionPrefix, "", 1)
 }
