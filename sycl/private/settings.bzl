@@ -6,7 +6,7 @@ value comes back as a message.
 """
 
 load(":catalogue.bzl", "BACKENDS", "BARE_TRIPLES", "HOSTS", "OFF_WORDS", "SETTINGS")
-load(":settings/check.bzl", "check_pair", "check_versions")
+load(":settings/check.bzl", "check_compiler", "check_pair", "check_versions")
 load(":settings/name.bzl", "canonical")
 load(":settings/parse.bzl", "parse")
 load(":settings/spelling.bzl", "message", "words")
@@ -68,7 +68,7 @@ def resolve_settings(values, jit, cuda_version = "", compiler_version = "", nati
         names[setting], error = parse(setting, values.get(setting, []), env)
         if error:
             return _failure(error)
-    error = _check_host(names["host_arch"], cpu)
+    error = _check_host(names["host_arch"], cpu, env)
     if error:
         return _failure(error)
     targets, error = _resolve_targets(names, jit, env)
@@ -79,12 +79,15 @@ def resolve_settings(values, jit, cuda_version = "", compiler_version = "", nati
 def _failure(error):
     return struct(error = error, targets = [], host_features = [])
 
-def _check_host(names, isa):
+def _check_host(names, isa, env):
+    if not names:
+        return ""
     if len(names) > 1:
         return message("two_hosts", names[0], names[1])
-    if names and HOSTS[names[0]].isa != isa:
-        return message("other_isa", names[0], HOSTS[names[0]].isa, isa)
-    return ""
+    host = HOSTS[names[0]]
+    if host.isa != isa:
+        return message("other_isa", names[0], host.isa, isa)
+    return check_compiler("host_arch", names[0], host.icpx, env)
 
 def _resolve_targets(names, jit, env):
     raw = names["targets"]

@@ -17,9 +17,11 @@ def check_versions(setting, target, env):
     """
     device = device_of(target)
     error = _check_range(setting, target.name, "CUDA", device.cuda, env.cuda_version)
-    if error or _older(env.compiler_version, FIRST_ICPX):
-        return error
-    return _check_range(setting, target.name, "icpx", device.icpx, env.compiler_version)
+    return error or check_compiler(setting, target.name, device.icpx, env)
+
+def check_compiler(setting, name, bounds, env):
+    """Returns a message if the compiler is an icpx outside a range of versions, or else ""."""
+    return "" if _older(env.compiler_version, FIRST_ICPX) else _check_range(setting, name, "icpx", bounds, env.compiler_version)
 
 def _check_range(setting, name, tool, bounds, version):
     since, before = bounds

@@ -51,6 +51,10 @@ type Range struct {
 	Before string `json:"before,omitempty"`
 }
 
+// The ranges for Intel's compiler come from trying each name with 2024.2, 2025.1,
+// 2025.2 and 2025.3. A name that none of them knows needs at least the next release.
+const nextICPX = "2026.0"
+
 // A Device is one architecture that device code is compiled for.
 type Device struct {
 	// Name is the canonical spelling, which the backend's compiler takes.
@@ -62,7 +66,8 @@ type Device struct {
 	Products string `json:"products,omitempty"`
 	// Aliases are other accepted spellings, Kokkos's among them.
 	Aliases []string `json:"aliases,omitempty"`
-	// Target is the device's own name in -fsycl-targets, if it has one.
+	// Target is the device's own name in -fsycl-targets, if every compiler that
+	// knows the device has one for it.
 	Target string `json:"target,omitempty"`
 	// IPVersion is an Intel GPU's graphics IP version.
 	IPVersion string `json:"ip_version,omitempty"`

@@ -22,6 +22,11 @@ type Host struct {
 	Flags []string `json:"flags"`
 }
 
+// ICPX returns the versions of Intel's compiler that know the CPU.
+func (h Host) ICPX() Range {
+	return map[string]Range{"knl": {Before: "2024.2"}, "znver5": {Since: "2025.0"}}[h.Name]
+}
+
 // A Retired name is one that host_arch recognizes only to refuse it.
 type Retired struct {
 	Name string
@@ -37,7 +42,7 @@ func RetiredHosts() []Retired {
 	return []Retired{
 		{"EPYC", "Use ZEN or ZEN2, or a later generation up to ZEN5."},
 		{"RYZEN", "Use ZEN or ZEN2, or a later generation up to ZEN5."},
-		{"KNC", "No SYCL compiler supports Knights Corner; its successor is KNL."},
+		{"KNC", "No SYCL compiler supports Knights Corner; later Intel CPUs with AVX-512 are KNL and SKX."},
 		{"BGQ", "No SYCL compiler supports Blue Gene/Q; later IBM CPUs are POWER8 and POWER9."},
 	}
 }

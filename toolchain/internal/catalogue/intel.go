@@ -31,11 +31,11 @@ var intelDevices = of(Intel, []Device{
 	{Name: "mtl_h", IPVersion: "12.71.4", Family: "Xe-LPG", Products: "Meteor Lake H", Target: "intel_gpu_mtl_h"},
 	{Name: "arl_h", IPVersion: "12.74.4", Family: "Xe-LPG", Products: "Arrow Lake H", Target: "intel_gpu_arl_h"},
 	{Name: "bmg_g21", IPVersion: "20.1.4", Family: "Xe2", Products: "Arc B570, Arc B580, Arc Pro B60", Target: "intel_gpu_bmg_g21"},
-	{Name: "bmg_g31", IPVersion: "20.2.0", Family: "Xe2", Products: "Battlemage G31", Target: "intel_gpu_bmg_g31"},
+	{Name: "bmg_g31", IPVersion: "20.2.0", Family: "Xe2", Products: "Battlemage G31", Target: "intel_gpu_bmg_g31", ICPX: Range{Since: "2025.2"}},
 	{Name: "lnl_m", IPVersion: "20.4.4", Family: "Xe2", Products: "Lunar Lake", Target: "intel_gpu_lnl_m"},
-	{Name: "ptl_h", IPVersion: "30.0.4", Family: "Xe3", Products: "Panther Lake H", Target: "intel_gpu_ptl_h"},
-	{Name: "ptl_u", IPVersion: "30.1.1", Family: "Xe3", Products: "Panther Lake U", Target: "intel_gpu_ptl_u"},
-	{Name: "wcl", IPVersion: "30.3.0", Family: "Xe3", Products: "Wildcat Lake", Target: "intel_gpu_wcl"},
+	{Name: "ptl_h", IPVersion: "30.0.4", Family: "Xe3", Products: "Panther Lake H", Target: "intel_gpu_ptl_h", ICPX: Range{Since: "2025.0"}},
+	{Name: "ptl_u", IPVersion: "30.1.1", Family: "Xe3", Products: "Panther Lake U", Target: "intel_gpu_ptl_u", ICPX: Range{Since: "2025.0"}},
+	{Name: "wcl", IPVersion: "30.3.0", Family: "Xe3", Products: "Wildcat Lake", Target: "intel_gpu_wcl", ICPX: Range{Since: "2025.2"}},
 })
 
 // A Group is a name for several Intel GPUs at once. ocloc has such names too,

@@ -4,10 +4,6 @@ package catalogue
 // no longer has it.
 const DefaultNVIDIA = "sm_50"
 
-// The next release of Intel's compiler after the newest that the catalogue was
-// checked against. A device that the checked release refuses needs at least this.
-const nextICPX = "2026.0"
-
 var nvidiaDevices = of(NVIDIA, []Device{
 	{Name: "sm_30", Family: "Kepler", Products: "GTX 680", Aliases: list("KEPLER30"), CUDA: Range{Before: "11.0"}},
 	{Name: "sm_32", Family: "Kepler", Products: "Tegra K1", Aliases: list("KEPLER32"), CUDA: Range{Before: "11.0"}},
@@ -28,14 +24,14 @@ var nvidiaDevices = of(NVIDIA, []Device{
 	{Name: "sm_88", Family: "Ampere", CUDA: Range{Since: "13.0"}, ICPX: Range{Since: nextICPX}},
 	{Name: "sm_89", Family: "Ada", Products: "L4, L40, RTX 4090", Aliases: list("ADA89"), Target: "nvidia_gpu_sm_89", CUDA: Range{Since: "11.8"}},
 	{Name: "sm_90", Family: "Hopper", Products: "H100, H200, GH200", Aliases: list("HOPPER90"), Target: "nvidia_gpu_sm_90", CUDA: Range{Since: "11.8"}},
-	{Name: "sm_90a", Family: "Hopper", Target: "nvidia_gpu_sm_90a", CUDA: Range{Since: "12.0"}},
-	{Name: "sm_100", Family: "Blackwell", Products: "B200, GB200", Aliases: list("BLACKWELL100"), CUDA: Range{Since: "12.8"}},
-	{Name: "sm_100a", Family: "Blackwell", CUDA: Range{Since: "12.8"}},
-	{Name: "sm_101", Family: "Blackwell", Products: "Jetson Thor", CUDA: Range{Since: "12.8", Before: "13.0"}},
-	{Name: "sm_101a", Family: "Blackwell", CUDA: Range{Since: "12.8", Before: "13.0"}},
+	{Name: "sm_90a", Family: "Hopper", CUDA: Range{Since: "12.0"}},
+	{Name: "sm_100", Family: "Blackwell", Products: "B200, GB200", Aliases: list("BLACKWELL100"), CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.0"}},
+	{Name: "sm_100a", Family: "Blackwell", CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.2"}},
+	{Name: "sm_101", Family: "Blackwell", Products: "Jetson Thor", CUDA: Range{Since: "12.8", Before: "13.0"}, ICPX: Range{Since: "2025.2"}},
+	{Name: "sm_101a", Family: "Blackwell", CUDA: Range{Since: "12.8", Before: "13.0"}, ICPX: Range{Since: "2025.2"}},
 	{Name: "sm_103", Family: "Blackwell", Products: "B300, GB300", Aliases: list("BLACKWELL103"), CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
 	{Name: "sm_110", Family: "Blackwell", Products: "Jetson Thor", CUDA: Range{Since: "13.0"}, ICPX: Range{Since: nextICPX}},
-	{Name: "sm_120", Family: "Blackwell", Products: "RTX 5090, RTX PRO 6000", Aliases: list("BLACKWELL120"), CUDA: Range{Since: "12.8"}},
-	{Name: "sm_120a", Family: "Blackwell", CUDA: Range{Since: "12.8"}},
+	{Name: "sm_120", Family: "Blackwell", Products: "RTX 5090, RTX PRO 6000", Aliases: list("BLACKWELL120"), CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.2"}},
+	{Name: "sm_120a", Family: "Blackwell", CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.2"}},
 	{Name: "sm_121", Family: "Blackwell", Products: "GB10", Aliases: list("BLACKWELL121"), CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
 })

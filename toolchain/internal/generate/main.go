@@ -11,6 +11,7 @@ import (
 
 // outputs maps a path in the repository to the function that makes its content.
 var outputs = map[string]func() string{
+	"docs/architectures.md":                       architecturesPage,
 	"sycl/private/catalogue.bzl":                  catalogueTable,
 	"sycl/private/repositories/native_tables.bzl": nativeTables,
 	"sycl/include/rules_sycl/arch.hpp":            archHeader,

@@ -23,7 +23,7 @@ func catalogueTable() string {
 		{"How much of a wrong value is compared with the valid ones.", "MAX_COMPARED", settings.MaxCompared},
 		{"The backends, in the order that their targets are given.", "BACKENDS", backendTable()},
 		{"The listed devices of each backend, oldest first.", "DEVICES", deviceTable()},
-		{"The instruction set and the feature of each host CPU.", "HOSTS", hostTable()},
+		{"The host CPUs.", "HOSTS", hostTable()},
 		{"Advice for each retired name of a host CPU.", "RETIRED_HOSTS", retiredTable()},
 		{"The triples that need an architecture, and the setting that takes one.", "BARE_TRIPLES", sorted(settings.BareTriples, asIs)},
 		{"For each setting, the canonical name behind each listed spelling.", "SPELLINGS", spellingTable()},
@@ -55,8 +55,8 @@ func deviceTable() (d dict) {
 		for _, dev := range catalogue.DevicesOf(backend) {
 			devices = append(devices, entry{dev.Name, record{
 				{"alias", dev.Target},
-				{"cuda", []string{dev.CUDA.Since, dev.CUDA.Before}},
-				{"icpx", []string{dev.ICPX.Since, dev.ICPX.Before}},
+				{"cuda", bounds(dev.CUDA)},
+				{"icpx", bounds(dev.ICPX)},
 				{"modes", dev.Modes},
 			}})
 		}
@@ -65,9 +65,11 @@ func deviceTable() (d dict) {
 	return d
 }
 
+func bounds(r catalogue.Range) []string { return []string{r.Since, r.Before} }
+
 func hostTable() (d dict) {
 	for _, h := range catalogue.Hosts() {
-		d = append(d, entry{h.Name, record{{"isa", h.ISA}, {"feature", features.HostFeature(h.Name)}}})
+		d = append(d, entry{h.Name, record{{"isa", h.ISA}, {"icpx", bounds(h.ICPX())}, {"feature", features.HostFeature(h.Name)}}})
 	}
 	return d
 }

@@ -18,10 +18,14 @@ func checkVersions(setting string, t Target, env Environment) error {
 	if err := checkRange(setting, t.Name, "CUDA", d.CUDA, env.CUDAVersion); err != nil {
 		return err
 	}
+	return checkCompiler(setting, t.Name, d.ICPX, env)
+}
+
+func checkCompiler(setting, name string, r catalogue.Range, env Environment) error {
 	if older(env.CompilerVersion, FirstICPX) {
 		return nil
 	}
-	return checkRange(setting, t.Name, "icpx", d.ICPX, env.CompilerVersion)
+	return checkRange(setting, name, "icpx", r, env.CompilerVersion)
 }
 
 func checkRange(setting, name, tool string, r catalogue.Range, version string) error {

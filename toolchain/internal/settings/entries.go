@@ -35,7 +35,7 @@ func Entries(setting string) []Entry {
 		if d.IPVersion != "" && d.IPVersion != d.Name {
 			d.Aliases = append([]string{d.IPVersion}, d.Aliases...)
 		}
-		add(d.Name, d.Aliases, d.Family, d.Products, needs(d))
+		add(d.Name, d.Aliases, d.Family, d.Products, needs(d.CUDA, d.ICPX))
 	}
 	switch setting {
 	case IntelArch:
@@ -45,18 +45,18 @@ func Entries(setting string) []Entry {
 		add(catalogue.IntelJIT, nil, "", "any Intel GPU, through SPIR-V", "")
 	case HostArch:
 		for _, h := range catalogue.Hosts() {
-			add(h.Name, h.Aliases, h.ISA, strings.Join(h.Flags, " "), "")
+			add(h.Name, h.Aliases, h.ISA, strings.Join(h.Flags, " "), needs(catalogue.Range{}, h.ICPX()))
 		}
 	}
 	return entries
 }
 
-func needs(d catalogue.Device) string {
+func needs(cuda, icpx catalogue.Range) string {
 	var parts []string
 	for _, tool := range []struct {
 		name string
 		catalogue.Range
-	}{{"CUDA", d.CUDA}, {"icpx", d.ICPX}} {
+	}{{"CUDA", cuda}, {"icpx", icpx}} {
 		if tool.Since != "" {
 			parts = append(parts, tool.name+" "+tool.Since+" or later")
 		}

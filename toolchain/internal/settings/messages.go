@@ -26,7 +26,7 @@ var Messages = map[string]string{
 		`Name the device, such as {}, or use {} in place of targets.`,
 	"no_target": `jit: false leaves no device code at all. Set cuda_arch, hip_arch, intel_arch or cpu_arch, or leave jit on.`,
 	"too_old":   `{}: {} needs {} {} or later, but the toolchain has {}.`,
-	"too_new":   `{}: {} was removed in {} {}, and the toolchain has {}. Use a newer architecture or an older {}.`,
+	"too_new":   `{}: {} is not supported from {} {} on, and the toolchain has {}. Use a newer architecture or an older {}.`,
 	"two_cpus": `cpu_arch: {} and {} are both given, but the SYCL runtime takes one CPU image without looking at the CPU. ` +
 		`Choose the one that all your machines can run.`,
 	"two_modes": `{}: {} and {} are both given, but the SYCL runtime chooses an AMD image by processor alone. ` +

@@ -77,7 +77,7 @@ func Resolve(values Values, jit bool, env Environment) (Resolved, error) {
 		}
 		names[setting] = parsed
 	}
-	host, err := resolveHost(names[HostArch], cmp.Or(env.ISA, catalogue.X86))
+	host, err := resolveHost(names[HostArch], env)
 	if err != nil {
 		return Resolved{}, err
 	}
@@ -88,19 +88,19 @@ func Resolve(values Values, jit bool, env Environment) (Resolved, error) {
 	return Resolved{Targets: targets, Host: host}, nil
 }
 
-func resolveHost(names []string, isa string) (string, error) {
+func resolveHost(names []string, env Environment) (string, error) {
 	if len(names) == 0 {
 		return "", nil
 	}
 	if len(names) > 1 {
 		return "", complain("two_hosts", names[0], names[1])
 	}
-	for _, h := range catalogue.Hosts() {
-		if h.Name == names[0] && h.ISA != isa {
-			return "", complain("other_isa", h.Name, h.ISA, isa)
-		}
+	hosts := catalogue.Hosts()
+	h := hosts[slices.IndexFunc(hosts, func(h catalogue.Host) bool { return h.Name == names[0] })]
+	if isa := cmp.Or(env.ISA, catalogue.X86); h.ISA != isa {
+		return "", complain("other_isa", h.Name, h.ISA, isa)
 	}
-	return names[0], nil
+	return h.Name, checkCompiler(HostArch, h.Name, h.ICPX(), env)
 }
 
 func resolveTargets(names Values, jit bool, env Environment) ([]Target, error) {

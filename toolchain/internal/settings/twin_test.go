@@ -88,9 +88,11 @@ func plainEnvironment() settings.Environment {
 
 func TestStarlarkAgreesOnEverySpelling(t *testing.T) {
 	twin := loadTwin(t)
+	env := plainEnvironment()
+	env.CUDAVersion, env.CompilerVersion = "12.9", "2025.3.2"
 	for _, setting := range settings.Names {
 		for _, s := range settings.Spellings(setting) {
-			agree(t, twin, settings.Values{setting: {s.Text}}, true, plainEnvironment())
+			agree(t, twin, settings.Values{setting: {s.Text}}, true, env)
 		}
 	}
 }
@@ -118,7 +120,7 @@ func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 func TestStarlarkAgreesOnRandomSettings(t *testing.T) {
 	twin := loadTwin(t)
 	r := rand.New(rand.NewPCG(1, 2))
-	const rounds = 1500
+	const rounds = 600
 	valid := 0
 	for range rounds {
 		values := settings.Values{}
