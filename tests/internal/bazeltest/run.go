@@ -2,13 +2,14 @@ package bazeltest
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -27,7 +28,7 @@ func (r Result) Output() string {
 // Command returns a Bazel command, not yet started. args begin with the verb
 // or with startup options.
 func (w *Workspace) Command(args ...string) *exec.Cmd {
-	launcher := cmp.Or(w.options.Launcher, filepath.Join(Root, "tools/bazel"))
+	launcher := filepath.Join(w.options.Checkout, "tools/bazel")
 	cmd := exec.Command(launcher, append([]string{"--output_base=" + w.OutputBase, "--bazelrc=" + w.bazelrc}, args...)...)
 	cmd.Dir = w.Dir
 	cmd.Env = append(cmd.Environ(), w.options.Env...)
@@ -128,8 +129,28 @@ func (w *Workspace) Shutdown(t testing.TB) {
 	}
 }
 
+// KillServer ends the workspace's running Bazel server at once, as a crash would.
+func (w *Workspace) KillServer(t testing.TB) {
+	t.Helper()
+	content, err := os.ReadFile(w.pidFile())
+	if err != nil {
+		t.Fatal(err)
+	}
+	pid, err := strconv.Atoi(strings.TrimSpace(string(content)))
+	if err == nil {
+		err = syscall.Kill(pid, syscall.SIGKILL)
+	}
+	if err != nil {
+		t.Fatalf("killing the Bazel server: %v", err)
+	}
+}
+
+func (w *Workspace) pidFile() string {
+	return filepath.Join(w.OutputBase, "server/server.pid.txt")
+}
+
 func (w *Workspace) shutdown() error {
-	if !exists(filepath.Join(w.OutputBase, "server/server.pid.txt")) {
+	if !exists(w.pidFile()) {
 		return nil
 	}
 	if out, err := w.Command("shutdown").CombinedOutput(); err != nil {

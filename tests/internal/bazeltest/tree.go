@@ -63,6 +63,20 @@ func syncTree(dir string, files map[string]file) error {
 	})
 }
 
+// removeTree is os.RemoveAll for output bases, in which Bazel makes directories read-only.
+func removeTree(dir string) error {
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			return os.Chmod(path, 0o755)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(dir)
+}
+
 func isConvenienceSymlink(name string, entry fs.DirEntry) bool {
 	return entry.Type() == fs.ModeSymlink && strings.HasPrefix(name, "bazel-")
 }

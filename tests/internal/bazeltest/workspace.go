@@ -39,8 +39,10 @@ type Options struct {
 	Source string
 	// Files are written over the copy, keyed by relative path.
 	Files map[string]string
+	// Checkout is the rules_sycl whose tools/bazel runs. The default is this one.
+	Checkout string
 	// Override ends MODULE.bazel. The default is a local_path_override that
-	// points rules_sycl at this checkout.
+	// points rules_sycl at Checkout.
 	Override string
 	// OutputBase names an output base that other workspaces of the test package
 	// may use too. They then share fetched repositories, but each change from
@@ -52,8 +54,6 @@ type Options struct {
 	Flags []string
 	// Env holds KEY=VALUE entries added to Bazel's environment.
 	Env []string
-	// Launcher replaces this checkout's tools/bazel.
-	Launcher string
 }
 
 // A Workspace is a Bazel workspace outside the checkout.
@@ -75,8 +75,9 @@ var (
 	workspaces = map[string]*Workspace{}
 )
 
-// Main runs a package's tests and then stops the Bazel servers that they started.
-func Main(m *testing.M) {
+// Main runs a package's tests, stops the Bazel servers that they started, and
+// calls the cleanup functions.
+func Main(m *testing.M, cleanups ...func() error) {
 	lock, err := setUp()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bazeltest:", err)
@@ -84,7 +85,10 @@ func Main(m *testing.M) {
 	}
 	code := m.Run()
 	for _, w := range workspaces {
-		if err := w.shutdown(); err != nil {
+		cleanups = append([]func() error{w.shutdown}, cleanups...)
+	}
+	for _, cleanup := range cleanups {
+		if err := cleanup(); err != nil {
 			fmt.Fprintln(os.Stderr, "bazeltest:", err)
 			code = 1
 		}
@@ -114,7 +118,10 @@ func setUp() (*os.File, error) {
 	// Another checkout, or another Bazel, would make each run undo the last.
 	key := sha256.Sum256([]byte(pkg + os.Getenv("RULES_SYCL_CONFIG") + os.Getenv("RULES_SYCL_BAZEL")))
 	scratch = filepath.Join(Cache, "tests", fmt.Sprintf("%s-%.4x", filepath.Base(pkg), key))
-	if err := os.MkdirAll(scratch, 0o755); err != nil {
+	if err := (file{pkg, 0o644}).write(Scratch("owner")); err != nil {
+		return nil, err
+	}
+	if err := removeOrphans(); err != nil {
 		return nil, err
 	}
 	lock, err := os.Create(filepath.Join(scratch, "lock"))
@@ -122,6 +129,18 @@ func setUp() (*os.File, error) {
 		return nil, err
 	}
 	return lock, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX)
+}
+
+// removeOrphans deletes what the tests of checkouts that no longer exist left
+// in the cache, which is gigabytes for each.
+func removeOrphans() error {
+	owners, err := filepath.Glob(filepath.Join(Cache, "tests/*/owner"))
+	for _, owner := range owners {
+		if pkg, _ := os.ReadFile(owner); len(pkg) > 0 && !exists(string(pkg)) {
+			err = errors.Join(err, removeTree(filepath.Dir(owner)))
+		}
+	}
+	return err
 }
 
 // Scratch returns a path that belongs to the test package and outlives the run.
@@ -143,6 +162,7 @@ func Open(t testing.TB, name string, options ...Options) *Workspace {
 	if len(options) > 0 {
 		o = options[0]
 	}
+	o.Checkout = cmp.Or(o.Checkout, Root)
 	w := &Workspace{
 		Dir:        Scratch("workspace/" + name),
 		OutputBase: Scratch("output/" + cmp.Or(o.OutputBase, name)),
@@ -165,7 +185,7 @@ func (w *Workspace) create(name string) error {
 	for path, content := range o.Files {
 		files[filepath.Clean(path)] = file{content, 0o644}
 	}
-	override := cmp.Or(o.Override, fmt.Sprintf(`local_path_override(module_name = "rules_sycl", path = %q)`, Root))
+	override := cmp.Or(o.Override, fmt.Sprintf(`local_path_override(module_name = "rules_sycl", path = %q)`, o.Checkout))
 	files["MODULE.bazel"] = file{cmp.Or(files["MODULE.bazel"].content, DefaultModule) + "\n" + override + "\n", 0o644}
 	if err := syncTree(w.Dir, files); err != nil {
 		return err

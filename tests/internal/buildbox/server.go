@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -118,6 +119,29 @@ func (s *Server) Restart() error {
 	s.Kill()
 	output, _ := os.ReadFile(log.Name())
 	return fmt.Errorf("BuildBox did not start (it needs user namespaces):\n%s", output)
+}
+
+// Running reports whether the worker is running a program whose name starts with prefix.
+func (s *Server) Running(prefix string) bool {
+	return hasDescendant(strconv.Itoa(s.process.Process.Pid), prefix)
+}
+
+func hasDescendant(pid, prefix string) bool {
+	// Processes come and go while this looks, so a missing file is no error.
+	name, _ := os.ReadFile("/proc/" + pid + "/comm")
+	if strings.HasPrefix(string(name), prefix) {
+		return true
+	}
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for _, child := range strings.Fields(string(children)) {
+			if hasDescendant(child, prefix) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Kill ends the server and its running actions at once, as a crash would.
