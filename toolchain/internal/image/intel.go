@@ -8,10 +8,10 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/catalogue"
 )
 
-const (
-	machineIntelGT    elf.Machine = 205
-	noteProductConfig             = 6 // the GPU's IP version
-)
+const machineIntelGT elf.Machine = 205
+
+// noteProductConfig is the type of the note that holds the GPU's IP version.
+const noteProductConfig = 6
 
 // oclocArchive lists the binaries that ocloc packs together when given several devices.
 func (d *decoder) oclocArchive(data []byte) []Code {
