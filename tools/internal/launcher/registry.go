@@ -2,10 +2,12 @@ package launcher
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/rulessycl/rules_sycl/tools/internal/cache"
@@ -14,6 +16,8 @@ import (
 
 // probeTimeout bounds the probe on networks that drop packets silently.
 const probeTimeout = 90 * time.Second
+
+var registryError = regexp.MustCompile(`accessing registry|fetch registry|in registries`)
 
 // hasRegistry reports whether Bazel can resolve modules. Bazel itself is
 // asked, so that the user's mirrors, proxies and certificates count. The
@@ -62,11 +66,13 @@ func probe(b bazel, bazelrc string) (failure string, err error) {
 	if err == nil {
 		return "", nil
 	}
-	// An interrupt or a mistake in the user's flags says nothing about the network.
-	const badCommandLine, interrupted = 2, 8
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	if ctx.Err() == nil && (!ok || exit.ExitCode() < 0 || exit.ExitCode() == badCommandLine || exit.ExitCode() == interrupted) {
-		return "", err
+	if ctx.Err() != nil || registryError.MatchString(err.Error()) {
+		return err.Error(), nil
 	}
-	return err.Error(), nil
+	// Bazel checks the user's overrides only after it has resolved the modules.
+	if strings.Contains(err.Error(), "overrides on nonexistent module") {
+		return "", nil
+	}
+	// An interrupt or a mistake in the user's flags says nothing about the network.
+	return "", fmt.Errorf("%w\nRULES_SYCL_REGISTRY=on or off skips this check; RULES_SYCL_BAZEL=%s replaces a Bazel that is too old", err, defaultVersion)
 }
