@@ -25,16 +25,19 @@ if ! usable go; then
   prefix=$cache/go-$version
   go=$prefix/bin/go
   unset GOROOT
-  [[ -e $prefix.done ]] || (
+  [[ -e $prefix.done && -x $go ]] || (
+    trap 'exit 130' INT
     flock 9
-    [[ ! -e $prefix.done ]] || exit 0
+    [[ ! -e $prefix.done || ! -x $go ]] || exit 0
     if [[ -z $conda ]]; then
       echo "rules_sycl: Go $version or later is missing: $(cat "$here/conda/missing.txt")" >&2
       exit 1
     fi
     echo "rules_sycl: installing Go from conda-forge into $prefix" >&2
-    rm -rf "$prefix"
-    "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "go-nocgo>=$version" >&2 </dev/null
+    rm -rf "$prefix.done" "$prefix"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "go-nocgo>=$version" >&2 </dev/null
+    # micromamba exits with 0 when it is interrupted.
+    "$go" -C "$root" list -m >/dev/null
     touch "$prefix.done"
   ) 9>"$prefix.lock"
 fi

@@ -4,7 +4,9 @@ package conda
 import (
 	_ "embed"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 
 	"github.com/rulessycl/rules_sycl/tools/internal/cache"
 	"github.com/rulessycl/rules_sycl/tools/internal/host"
@@ -13,14 +15,23 @@ import (
 //go:embed missing.txt
 var missing string
 
-// Install returns the prefix of an environment that holds one version of a package.
+// Install returns the prefix of an environment that holds one version of a
+// package, whose program has the same name.
 func Install(h host.Host, name, version string) (string, error) {
 	return h.Cache.Ensure(name+"-"+version, func(prefix string) error {
 		if h.Conda == "" {
 			return fmt.Errorf("cannot install %s %s: %s", name, version, missing)
 		}
 		cache.Progress("installing %s %s from conda-forge into %s", name, version, prefix)
-		return host.Show(exec.Command(h.Conda, "create", "--yes", "--quiet", "--prefix", prefix,
+		err := host.Show(exec.Command(h.Conda, "create", "--yes", "--quiet", "--prefix", prefix,
 			"--override-channels", "--channel", "conda-forge", name+"="+version))
+		if err != nil {
+			return err
+		}
+		// micromamba exits with 0 when it is interrupted.
+		if _, err := os.Stat(filepath.Join(prefix, "bin", name)); err != nil {
+			return fmt.Errorf("the install of %s did not finish: %w", name, err)
+		}
+		return nil
 	})
 }

@@ -23,7 +23,7 @@ var stubs = map[string]map[string]string{
 		"providers/BUILD.bazel":               `exports_files(["package_metadata_info.bzl"])`,
 		"providers/package_metadata_info.bzl": "PackageMetadataInfo = provider()",
 		"rules/BUILD.bazel":                   "",
-		"rules/package_metadata.bzl":          "def package_metadata(name, visibility = None, **_):\n    native.filegroup(name = name, visibility = visibility)",
+		"rules/package_metadata.bzl":          "def package_metadata(name, visibility = None, **_):\n    native.filegroup(name = name, applicable_licenses = [], visibility = visibility)",
 	},
 }
 
