@@ -1,0 +1,148 @@
+package gazelle_test
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+const (
+	syclHeader  = "#include <sycl/sycl.hpp>\n"
+	syclProgram = syclHeader + "int main() {}\n"
+)
+
+func TestWrongDirectivesStopTheRun(t *testing.T) {
+	w := newWorkspace(t, files{
+		"good/app.cpp":    syclProgram,
+		"bad/BUILD.bazel": "# Notes.\n\n# gazelle:sycl_group units\n# gazelle:sycl_include_root nowhere\n",
+		"far/BUILD.bazel": "\n# gazelle:directive_file more.txt\n",
+		"far/more.txt":    "sycl_generate perhaps\n",
+	})
+	contains(t, w.fail(),
+		`bad/BUILD.bazel:3: gazelle:sycl_group: "units" is not valid; write "# gazelle:sycl_group directory|unit"`,
+		"bad/BUILD.bazel:4: gazelle:sycl_include_root: there is no directory bad/nowhere",
+		"far/BUILD.bazel:2: gazelle:sycl_generate",
+		"no build file was changed")
+}
+
+func TestUnresolvedIncludeAsError(t *testing.T) {
+	w := newWorkspace(t, files{
+		"BUILD.bazel": "# gazelle:sycl_unresolved error\n# gazelle:sycl_unresolved ignore boost/**\n",
+		"app/app.cpp": syclProgram + "#include <boost/a/b.hpp>\n#include \"gone.hpp\"\n",
+	})
+	output := w.fail()
+	contains(t, output, `app/app.cpp:4: cannot find "gone.hpp"`, "no build file was changed")
+	lacks(t, output, "boost")
+}
+
+// TestSuggestedDirectiveWorks pastes the advice for an ambiguous include.
+func TestSuggestedDirectiveWorks(t *testing.T) {
+	w := newWorkspace(t, files{"a/util.hpp": "", "b/util.hpp": "", "app/app.cpp": syclProgram + `#include "util.hpp"`})
+	lines := strings.Split(strings.TrimSpace(w.run()), "\n\t")
+	w.write(files{"BUILD.bazel": lines[len(lines)-1] + "\n"})
+	if output := w.run(); output != "" {
+		t.Errorf("still complains:\n%s", output)
+	}
+	contains(t, w.buildFiles()["app/BUILD.bazel"], `deps = ["//b"]`)
+	contains(t, w.buildFiles()["b/BUILD.bazel"], `includes = ["."]`)
+}
+
+func TestDiffModeWritesNothing(t *testing.T) {
+	w := newWorkspace(t, files{"app/app.cpp": syclProgram})
+	contains(t, w.fail("-mode=diff"), "+sycl_binary(")
+}
+
+func TestFilesThatCannotBeScanned(t *testing.T) {
+	w := newWorkspace(t, files{
+		"binary/blob.cpp":  "\x7fELF\x00\x00" + syclHeader,
+		"wide/utf16.cpp":   "\xff\xfe#\x00i\x00",
+		"deep/deep.cpp":    strings.Repeat("#if 1\n", 10000) + strings.Repeat("#endif\n", 10000),
+		"open/comment.cpp": "int x;\n/* ...",
+		"colon/a:b.cpp":    syclProgram,
+		"huge/table.hpp":   "",
+		"app/app.cpp":      syclProgram + `#include "../huge/table.hpp"`,
+		"links/readme.txt": "",
+	})
+	w.check(os.Truncate(w.path("huge/table.hpp"), 100<<20))
+	w.check(os.Symlink("loop.cpp", w.path("links/loop.cpp")))
+	w.check(os.Symlink("..", w.path("links/up")))
+	w.check(syscall.Mkfifo(w.path("links/pipe.cpp"), 0o666))
+
+	contains(t, w.run(),
+		"binary/blob.cpp: not scanned: it holds binary data; it is left out",
+		"wide/utf16.cpp: not scanned: it is UTF-16",
+		"deep/deep.cpp:1001: not scanned: #if is nested more than 1000 deep",
+		"open/comment.cpp:2: not scanned: the comment has no end",
+		`"colon/a:b.cpp": not scanned: its name cannot be part of a label`,
+		"huge/table.hpp: not scanned: it is larger than 32 MiB; add what it includes to the deps",
+		"links/loop.cpp: not scanned: too many levels of symbolic links",
+		"links/pipe.cpp: not scanned: it is not a regular file",
+		"links/up: this symbolic link forms a loop")
+	got := w.buildFiles()
+	contains(t, got["app/BUILD.bazel"], "sycl_binary(", `deps = ["//huge"]`)
+	contains(t, got["huge/BUILD.bazel"], `hdrs = ["table.hpp"]`)
+	if len(got) != 2 {
+		t.Errorf("got build files %v, want only those of app and huge", got)
+	}
+}
+
+func TestBrokenFileKeepsItsRule(t *testing.T) {
+	w := newWorkspace(t, files{"lib/lib.hpp": syclHeader, "app/app.cpp": "#include \"lib/lib.hpp\"\nint main() {}\n"})
+	w.run()
+	before := w.buildFiles()
+	w.write(files{"app/app.cpp": "#if HALF_WRITTEN\n"})
+	contains(t, w.run(), "app/app.cpp:1: not scanned: #if has no #endif")
+	w.compare(w.buildFiles(), before)
+}
+
+func TestLazyRunReadsOnlyWhatItReaches(t *testing.T) {
+	w := newWorkspace(t, files{
+		"base/base.hpp":      syclHeader,
+		"lib/lib.hpp":        `#include "../base/base.hpp"`,
+		"lib/lib.cpp":        `#include "lib.hpp"`,
+		"other/BUILD.bazel":  "# gazelle:sycl_group wrong\n",
+		"app/app.cpp":        "#include <vector>\n#include \"lib/lib.hpp\"\nint main() {}\n",
+		"app/below/more.cpp": syclProgram,
+	})
+	before := w.buildFiles()
+	if output := w.run("-index=lazy", "-r=false", "app"); output != "" {
+		t.Errorf("unexpected output:\n%s", output)
+	}
+	got := w.buildFiles()
+	contains(t, got["app/BUILD.bazel"], "sycl_binary(", `deps = ["//lib"]`)
+	delete(got, "app/BUILD.bazel")
+	w.compare(got, before)
+}
+
+// TestPartialRunStillBuilds checks that an include root goes to the including
+// rule if the header's build file is not being written.
+func TestPartialRunStillBuilds(t *testing.T) {
+	w := newWorkspace(t, files{"lib/api/api.hpp": syclHeader})
+	w.run()
+	w.write(files{"app/app.cpp": "#include <api/api.hpp>\nint main() {}\n"})
+	w.run("app")
+	contains(t, w.buildFiles()["app/BUILD.bazel"], `includes = ["../lib"]`)
+	w.run("-mode=diff")
+}
+
+func TestOtherLanguagesOnly(t *testing.T) {
+	w := newWorkspace(t, files{
+		"go/BUILD.bazel":      "# gazelle:lang go\n",
+		"go/app.cpp":          syclProgram,
+		"ignored/BUILD.bazel": "# gazelle:ignore\n",
+		"ignored/app.cpp":     syclProgram,
+	})
+	w.run("-mode=diff")
+}
+
+func TestReservedDirectory(t *testing.T) {
+	w := newWorkspace(t, files{"external/lib/lib.hpp": syclHeader})
+	contains(t, w.run(), "external/lib: Bazel reserves the top-level directory external")
+}
+
+func TestListedAfterGazelleCC(t *testing.T) {
+	w := newWorkspace(t, files{"app/app.cpp": syclProgram})
+	w.languages = "cc sycl"
+	contains(t, w.fail(), "app/app.cpp: gazelle_cc has put this file in a cc_library", `list "@rules_sycl//gazelle" before gazelle_cc`)
+}

@@ -1,0 +1,340 @@
+package cpp
+
+import (
+	"slices"
+	"strings"
+)
+
+// Truth is an answer that may depend on something unknown.
+type Truth uint8
+
+// The truth values, in an order in which min is "and" and max is "or".
+const (
+	No Truth = iota
+	Maybe
+	Yes
+)
+
+func (t Truth) not() Truth { return Yes - t }
+
+// A Macro is what is known of a macro.
+type Macro struct {
+	Name, Body string
+	Defined    Truth
+	// Opaque says that Body is not usable: the macro has parameters, or
+	// several bodies.
+	Opaque bool
+}
+
+// Or returns what is known if the macro may be either m or other.
+func (m Macro) Or(other Macro) Macro {
+	switch {
+	case m.Defined == No && other.Defined == No:
+		return m
+	case m.Defined == No:
+		other.Defined = Maybe
+		return other
+	case other.Defined == No:
+		m.Defined = Maybe
+		return m
+	}
+	m.Defined = min(m.Defined, other.Defined)
+	m.Opaque = m.Opaque || other.Opaque || m.Body != other.Body
+	return m
+}
+
+// An Environment is what a file is evaluated in.
+type Environment struct {
+	Passes Passes
+	// Macros are defined before the file starts. Later ones win.
+	Macros []Macro
+	// HasInclude answers __has_include. If nil, the answer is Maybe.
+	HasInclude func(name string, angled bool, pass Passes) Truth
+}
+
+// An Include is an #include that is live in some pass.
+type Include struct {
+	// Name is the header, or with Computed the macro that should name it.
+	Name   string
+	Line   int
+	Passes Passes
+	Angled bool
+	// Computed says that the header's name could not be worked out.
+	Computed bool
+	// Optional says that the file asks __has_include for this header.
+	Optional bool
+}
+
+// String returns the operand as it is written.
+func (i Include) String() string {
+	switch {
+	case i.Computed:
+		return i.Name
+	case i.Angled:
+		return "<" + i.Name + ">"
+	}
+	return `"` + i.Name + `"`
+}
+
+// Linkage says what a file does for a function.
+type Linkage uint8
+
+const (
+	// Declared is a declaration without a body.
+	Declared Linkage = iota
+	// Defined is a definition that other files can link to.
+	Defined
+	// DefinedLocally is a static or inline definition. It is recorded only if
+	// it has markers.
+	DefinedLocally
+)
+
+// A Function is a declaration or definition at namespace or class scope.
+type Function struct {
+	// Name is qualified by the innermost namespace or class only.
+	Name string
+	// Markers are the macros in the declaration, such as SYCL_EXTERNAL,
+	// separated by spaces.
+	Markers string
+	Line    int
+	Linkage Linkage
+}
+
+// Facts are the parts of a file that are live in some pass.
+type Facts struct {
+	Includes  []Include
+	Functions []Function
+	Defines   []Macro
+	// Main is true if the file defines main, or has a test framework do so.
+	Main bool
+	// TestCases is true if the file uses a macro that starts a test.
+	TestCases bool
+	// Undefined lists macros that were taken to be undefined, if defining
+	// them could make more of the file live.
+	Undefined []string
+}
+
+// mainMacros make a test framework's header define main.
+var mainMacros = set("CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN")
+
+// Evaluate runs the file's conditional directives in each pass. A branch whose
+// condition cannot be decided is live, and so are those after it.
+func (o *Outline) Evaluate(env Environment) Facts {
+	e := evaluator{outline: o, env: env, live: make([]Passes, len(o.items))}
+	for remaining := env.Passes; remaining != 0; remaining &^= e.pass {
+		e.pass = remaining & -remaining
+		e.run()
+		if !e.passMatters {
+			for i, live := range e.live {
+				if live != 0 {
+					e.live[i] = env.Passes
+				}
+			}
+			break
+		}
+	}
+	return e.facts()
+}
+
+type evaluator struct {
+	outline *Outline
+	env     Environment
+
+	// These last for all passes.
+	live        []Passes         // by item
+	computed    map[int][]string // header names by item, for #include MACRO
+	probed      map[string]bool  // operands of __has_include
+	included    map[string]bool  // operands of #include, made on demand
+	undefined   []string
+	passMatters bool
+
+	// These belong to one pass.
+	pass   Passes
+	macros map[string]Macro
+	// pending are definitions not yet in macros. Most files have no condition
+	// after their include guard, so they never need the map.
+	pending []Macro
+}
+
+// A branch is the state of an open #if group.
+type branch struct {
+	outer Truth // whether the group is reached
+	taken Truth // whether an earlier branch was chosen
+}
+
+func (e *evaluator) run() {
+	clear(e.macros)
+	e.pending = append(e.pending[:0], e.env.Macros...)
+	var groups []branch
+	live := Yes
+	for i, it := range e.outline.items {
+		switch it.op {
+		case opIf:
+			groups = append(groups, branch{outer: live})
+			fallthrough
+		case opElif, opElse:
+			g := &groups[len(groups)-1]
+			live = min(g.outer, g.taken.not())
+			condition := Yes
+			if it.op != opElse && live != No {
+				condition = e.condition(it.text)
+			}
+			live, g.taken = min(live, condition), max(g.taken, condition)
+		case opEndif:
+			live, groups = groups[len(groups)-1].outer, groups[:len(groups)-1]
+		default:
+			if live != No {
+				e.live[i] |= e.pass
+				e.apply(i, it, live)
+			}
+		}
+	}
+}
+
+// apply carries out a live item.
+func (e *evaluator) apply(index int, it item, live Truth) {
+	switch it.op {
+	case opDefine, opUndef:
+		m := Macro{Name: it.name}
+		if it.op == opDefine {
+			m = it.macro()
+		}
+		if live == Maybe {
+			m = m.Or(e.macro(it.name))
+		}
+		e.pending = append(e.pending, m)
+	case opInclude:
+		if isHeaderName(it.name) {
+			return
+		}
+		if name := e.computedInclude(it.name); !slices.Contains(e.computed[index], name) {
+			if e.computed == nil {
+				e.computed = map[int][]string{}
+			}
+			e.computed[index] = append(e.computed[index], name)
+		}
+	}
+}
+
+func (it item) macro() Macro {
+	return Macro{Name: it.name, Body: it.text, Defined: Yes, Opaque: it.parameters}
+}
+
+// macro returns what is known of a macro at the current place.
+func (e *evaluator) macro(name string) Macro {
+	for _, m := range e.pending {
+		if e.macros == nil {
+			e.macros = map[string]Macro{}
+		}
+		e.macros[m.Name] = m
+	}
+	e.pending = e.pending[:0]
+
+	m, known := e.macros[name]
+	if known || name == "" {
+		return m
+	}
+	m.Name = name
+	b, known := lookupBuiltin(name)
+	if !known {
+		e.undefined = append(e.undefined, name)
+		return m
+	}
+	e.passMatters, m.Opaque = true, true
+	switch {
+	case b.always&e.pass != 0:
+		m.Defined = Yes
+	case b.sometimes&e.pass != 0:
+		m.Defined = Maybe
+	}
+	return m
+}
+
+// computedInclude follows object-like macros to a header name. Failing that,
+// it returns its argument.
+func (e *evaluator) computedInclude(operand string) string {
+	name := operand
+	for range MaxNesting {
+		m := e.macro(name)
+		if m.Defined == No || m.Opaque {
+			break
+		}
+		if name = m.Body; isHeaderName(name) {
+			return name
+		}
+	}
+	return operand
+}
+
+func (e *evaluator) hasInclude(header string) Truth {
+	if e.probed == nil {
+		e.probed, e.included = map[string]bool{}, map[string]bool{}
+		for _, it := range e.outline.items {
+			if it.op == opInclude && isHeaderName(it.name) {
+				e.included[unquote(it.name)] = true
+			}
+		}
+	}
+	name := unquote(header)
+	e.probed[name], e.passMatters = true, true
+	if e.env.HasInclude == nil {
+		return Maybe
+	}
+	answer := e.env.HasInclude(name, header[0] == '<', e.pass)
+	if !e.included[name] {
+		// Nothing will add the header's library to the build.
+		return min(answer, Maybe)
+	}
+	return answer
+}
+
+func (e *evaluator) facts() Facts {
+	var f Facts
+	incomplete := false
+	for i, it := range e.outline.items {
+		if it.op <= opEndif {
+			continue
+		}
+		if e.live[i] == 0 {
+			incomplete = true
+			continue
+		}
+		switch it.op {
+		case opDefine:
+			f.Defines = append(f.Defines, it.macro())
+			f.Main = f.Main || mainMacros[it.name]
+		case opInclude:
+			operands := e.computed[i]
+			if operands == nil {
+				operands = []string{it.name}
+			}
+			for _, operand := range operands {
+				inc := Include{Name: operand, Line: int(it.line), Passes: e.live[i], Computed: true}
+				if isHeaderName(operand) {
+					inc.Name, inc.Angled, inc.Computed = unquote(operand), operand[0] == '<', false
+					inc.Optional = e.probed[inc.Name]
+				}
+				incomplete = incomplete || inc.Computed
+				f.Includes = append(f.Includes, inc)
+			}
+		case opFunction:
+			f.Functions = append(f.Functions, Function{Name: it.name, Markers: it.text, Line: int(it.line), Linkage: it.linkage})
+		case opMain:
+			f.Main = true
+		case opTestCase:
+			f.TestCases = true
+		}
+	}
+	if incomplete {
+		slices.Sort(e.undefined)
+		f.Undefined = slices.Compact(e.undefined)
+	}
+	return f
+}
+
+func isHeaderName(s string) bool {
+	return len(s) > 2 && (s[0] == '<' && strings.IndexByte(s, '>') == len(s)-1 ||
+		s[0] == '"' && strings.IndexByte(s[1:], '"') == len(s)-2)
+}
+
+func unquote(header string) string { return header[1 : len(header)-1] }

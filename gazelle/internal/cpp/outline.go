@@ -1,0 +1,206 @@
+// Package cpp reads from C and C++ text what a build file needs to know.
+//
+// Parse reduces a file to an Outline, which depends on nothing but its bytes.
+// Outline.Evaluate then runs the conditional directives, once for each pass
+// of the compiler, and returns the Facts that hold in any of them.
+package cpp
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Limits on what is read. Real files stay far below them.
+const (
+	// MaxFileSize is the size in bytes of the largest file to pass to Parse.
+	MaxFileSize = 32 << 20
+	// MaxNesting bounds the depth of #if groups, and of the parentheses and
+	// macros in one condition.
+	MaxNesting = 1000
+
+	// maxExpansion bounds the tokens that macros may add to one condition.
+	maxExpansion = 10000
+	// maxHeaderName is the longest path that Linux opens.
+	maxHeaderName = 4096
+	// sniffSize is how much of a file is searched for signs of binary data.
+	sniffSize = 8 << 10
+)
+
+// An Error says why a file cannot be read as C or C++.
+type Error struct {
+	Line   int // 0 if the file as a whole is at fault
+	Reason string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.Reason
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Reason)
+}
+
+// An Outline holds a file's directives and declarations, in order. It keeps
+// no reference to the text.
+type Outline struct {
+	items []item
+	// hasTokens and hasStatements are about the text outside directives.
+	hasTokens, hasStatements bool
+}
+
+// HasStatements reports whether the file has code that could declare anything.
+func (o *Outline) HasStatements() bool { return o.hasStatements }
+
+// IsProse reports whether the file has text, but none that could be C or C++
+// by itself, as in a placeholder that says "to do".
+func (o *Outline) IsProse() bool { return o.hasTokens && !o.hasStatements && len(o.items) == 0 }
+
+type operation uint8
+
+const (
+	opIf operation = iota
+	opElif
+	opElse
+	opEndif
+	opDefine
+	opUndef
+	opInclude
+	opFunction
+	opMain
+	opTestCase
+)
+
+type item struct {
+	op operation
+	// parameters is set on the definition of a function-like macro.
+	parameters bool
+	linkage    Linkage
+	line       int32
+	// name is a macro, a function, or the operand of #include.
+	name string
+	// text is a condition, the body of a macro, or the markers of a function.
+	text string
+}
+
+// Parse outlines a file. A failure is an *Error.
+func Parse(src string) (*Outline, error) {
+	if strings.HasPrefix(src, "\xff\xfe") || strings.HasPrefix(src, "\xfe\xff") {
+		return nil, &Error{Reason: "it is UTF-16 or UTF-32, which compilers do not read; save it as UTF-8"}
+	}
+	if strings.IndexByte(src[:min(len(src), sniffSize)], 0) >= 0 {
+		return nil, &Error{Reason: "it holds binary data"}
+	}
+	p := parser{lexer: newLexer(src)}
+	var o Outline
+	for {
+		t, first := p.next()
+		if t.kind == tokEnd {
+			break
+		}
+		if first && (t.text == "#" || t.text == "%:") {
+			p.directive()
+			continue
+		}
+		p.code(t)
+		o.hasTokens, o.hasStatements = true, o.hasStatements || t.text == ";" || t.text == "{" || t.text == "("
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	if n := len(p.groups); n > 0 {
+		return nil, &Error{Line: p.groups[n-1].line, Reason: "#if has no #endif"}
+	}
+	o.items = p.items
+	return &o, nil
+}
+
+type parser struct {
+	*lexer
+	items  []item
+	at     position
+	groups []openGroup
+}
+
+// An openGroup is an #if whose #endif is still to come.
+//
+// Branches are alternatives, and often each opens the same brace. So every
+// branch is parsed from the position before the group, and parsing goes on
+// from where the first branch other than "#if 0" ended.
+type openGroup struct {
+	line          int
+	before, after position
+	// settled says that after is final; disabled, that this branch is "#if 0".
+	settled, disabled bool
+}
+
+func (p *parser) add(it item) {
+	it.line = int32(p.currentLine())
+	it.name, it.text = strings.Clone(it.name), strings.Clone(it.text)
+	p.items = append(p.items, it)
+}
+
+// directive parses the rest of a line that starts with "#".
+func (p *parser) directive() {
+	switch name := p.nextOnLine().text; name {
+	case "include", "include_next", "import":
+		if t := p.nextHeaderName(); t.kind != tokEnd {
+			p.add(item{op: opInclude, name: t.text})
+		}
+	case "define":
+		if t := p.nextOnLine(); t.kind == tokIdentifier {
+			parameters := p.peek(0) == '('
+			p.add(item{op: opDefine, name: t.text, parameters: parameters, text: p.restOfLine()})
+		}
+	case "undef":
+		p.add(item{op: opUndef, name: p.nextOnLine().text})
+	case "if", "ifdef", "ifndef":
+		p.openGroup(p.condition(name))
+	case "elif", "elifdef", "elifndef":
+		p.nextBranch(opElif, name, p.condition(strings.TrimPrefix(name, "el")))
+	case "else":
+		p.nextBranch(opElse, name, "")
+	case "endif":
+		p.nextBranch(opEndif, name, "")
+	}
+	p.restOfLine()
+}
+
+// condition returns the operand of #if, #ifdef or #ifndef as an expression.
+func (p *parser) condition(directive string) string {
+	switch directive {
+	case "ifdef":
+		return "defined " + p.nextOnLine().text
+	case "ifndef":
+		return "!defined " + p.nextOnLine().text
+	}
+	start := p.pos
+	if tokens := p.lineTokens(); len(tokens) == 1 {
+		return tokens[0].text
+	}
+	return p.src[start:p.pos]
+}
+
+func (p *parser) openGroup(condition string) {
+	if len(p.groups) == MaxNesting {
+		p.fail("#if is nested more than %d deep", MaxNesting)
+		return
+	}
+	p.add(item{op: opIf, text: condition})
+	p.groups = append(p.groups, openGroup{line: p.currentLine(), before: p.at, after: p.at, disabled: condition == "0"})
+}
+
+func (p *parser) nextBranch(op operation, directive, condition string) {
+	if len(p.groups) == 0 {
+		p.fail("#%s has no #if", directive)
+		return
+	}
+	p.add(item{op: op, text: condition})
+	g := &p.groups[len(p.groups)-1]
+	if !g.settled && !g.disabled {
+		g.after, g.settled = p.at, true
+	}
+	p.at, g.disabled = g.before, condition == "0"
+	if op == opEndif {
+		p.at = g.after
+		p.groups = p.groups[:len(p.groups)-1]
+	}
+}

@@ -1,0 +1,108 @@
+// Package directive parses the "# gazelle:sycl_*" comments of build files.
+package directive
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Settings are the directives in force in a directory. They are shared with
+// subdirectories and never modified.
+type Settings struct {
+	// Generate says whether the directory's rules are written.
+	Generate bool
+	// ByUnit makes a library of each header and its sources, not of the whole
+	// directory.
+	ByUnit bool
+	// AllPlain gives rules to plain C and C++ even if no SYCL code is related.
+	AllPlain bool
+	// IncludeRoots are workspace-relative directories, in search order.
+	IncludeRoots []string
+	// Defines are macros as NAME or NAME=VALUE.
+	Defines []string
+	// Architectures holds values of the rules' list attributes, by attribute.
+	Architectures map[string][]string
+	// JIT is the value of the rules' jit attribute, if that is set.
+	JIT *bool
+
+	forced     []choice[bool]
+	headers    []pattern
+	tests      []pattern
+	unresolved []choice[Severity]
+}
+
+// Severity is what to do about an include that does not resolve.
+type Severity uint8
+
+// The values of gazelle:sycl_unresolved.
+const (
+	Warn Severity = iota
+	Fail
+	Ignore
+)
+
+// Default returns the settings of a tree without directives.
+func Default() *Settings {
+	s := &Settings{Generate: true}
+	for _, glob := range []string{"*_test.*", "*_tests.*", "*_unittest.*", "test_*", "test.*", "**/test/**", "**/tests/**"} {
+		s.tests = append(s.tests, pattern{glob: glob, anyDepth: !strings.Contains(glob, "/")})
+	}
+	return s
+}
+
+// Forced reports whether a directive says what a file is, and if so whether it
+// is SYCL.
+func (s *Settings) Forced(file string) (isSYCL, forced bool) {
+	return lastMatch(s.forced, file)
+}
+
+// IsTest reports whether a file is named like a test.
+func (s *Settings) IsTest(file string) bool { return anyMatch(s.tests, file) }
+
+// MeansSYCL reports whether a directive says that a header brings in SYCL.
+func (s *Settings) MeansSYCL(header string) bool { return anyMatch(s.headers, header) }
+
+// Unresolved returns what to do if a header cannot be resolved.
+func (s *Settings) Unresolved(header string) Severity {
+	severity, _ := lastMatch(s.unresolved, header)
+	return severity
+}
+
+// A pattern is a glob for the paths below a directory.
+type pattern struct {
+	dir, glob string
+	// anyDepth matches the glob against the last element of the path only.
+	anyDepth bool
+}
+
+func (p pattern) matches(name string) bool {
+	if p.anyDepth {
+		return doublestar.MatchUnvalidated(p.glob, path.Base(name))
+	}
+	if p.dir != "" {
+		name = strings.TrimPrefix(name, p.dir+"/")
+	}
+	return p.glob == "**" || doublestar.MatchUnvalidated(p.glob, name)
+}
+
+func anyMatch(patterns []pattern, name string) bool {
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.matches(name) })
+}
+
+// A choice gives a value to the names that match a pattern.
+type choice[T any] struct {
+	pattern
+	value T
+}
+
+func lastMatch[T any](choices []choice[T], name string) (value T, found bool) {
+	for _, c := range slices.Backward(choices) {
+		if c.matches(name) {
+			return c.value, true
+		}
+	}
+	return value, false
+}

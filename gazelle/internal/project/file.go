@@ -1,0 +1,126 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
+)
+
+type fileKind uint8
+
+const (
+	otherFile fileKind = iota // of interest only if it is included
+	cSource
+	cxxSource
+	header
+	fragment // part of another file
+)
+
+func kindOf(name string) fileKind {
+	switch path.Ext(name) {
+	case ".c":
+		return cSource
+	case ".cpp", ".cc", ".cxx", ".c++", ".C":
+		return cxxSource
+	case ".h", ".hpp", ".hh", ".hxx", ".h++", ".H":
+		return header
+	case ".inc", ".inl", ".ipp", ".tpp", ".tcc":
+		return fragment
+	}
+	return otherFile
+}
+
+// A file is a source, a header, or anything else that is included.
+type file struct {
+	id   int // -1 until it is queued for scanning
+	path string
+	dir  *dir
+	kind fileKind
+	// generated says that a rule makes the file, so it cannot be read.
+	generated bool
+
+	// These come from scanning.
+	outline *cpp.Outline
+	problem error
+	facts   cpp.Facts
+	edges   []edge
+	// outer holds macros that other files may define for this one.
+	outer []cpp.Macro
+	// alwaysMain says that the file defines main whatever those macros are.
+	alwaysMain bool
+
+	// These hold for the file with all that it includes.
+	includers     []*file
+	isSYCL        bool
+	hasMain       bool
+	needsRootPath bool
+	framework     *framework
+
+	// These belong to a plan.
+	library      *Target
+	implementers []*file
+	rivals       *rivalry
+	claimed      bool
+}
+
+// An edge is an #include and what it refers to.
+type edge struct {
+	cpp.Include
+	resolution
+}
+
+func byPath(a, b *file) int { return strings.Compare(a.path, b.path) }
+
+func (f *file) isSource() bool { return f.kind == cSource || f.kind == cxxSource }
+
+// compiled reports whether the file is a translation unit.
+func (f *file) compiled() bool { return f.isSource() && len(f.includers) == 0 }
+
+// stem returns the file's name without its directory and its extension.
+func (f *file) stem() string {
+	_, name := split(f.path)
+	return strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".dp")
+}
+
+func (f *file) includes(other *file) bool {
+	return slices.ContainsFunc(f.edges, func(e edge) bool { return e.file == other })
+}
+
+// passes returns the ways in which the file might be compiled.
+func (f *file) passes() cpp.Passes {
+	switch {
+	case f.kind == cSource:
+		return cpp.PlainC
+	case f.kind == cxxSource || f.kind == header && !strings.HasSuffix(f.path, ".h"):
+		return cpp.All &^ cpp.PlainC
+	}
+	return cpp.All
+}
+
+// file returns the file at a clean, workspace-relative path, or nil.
+func (p *Project) file(path string) *file {
+	if f, ok := p.files[path]; ok {
+		return f
+	}
+	rel, name := split(path)
+	d := p.dir(rel)
+	generated := d == nil || !d.hasFile(name)
+	if generated {
+		// A rule may put its outputs in a directory that does not exist.
+		for d == nil {
+			rel, _ = split(rel)
+			d = p.dir(rel)
+		}
+		for d.info.File == nil && d.parent != nil {
+			d = d.parent
+		}
+		if !slices.Contains(d.info.GenFiles, d.relative(path)) {
+			return nil
+		}
+	}
+	f := &file{id: -1, path: path, dir: d, kind: kindOf(name), generated: generated}
+	p.files[path] = f
+	return f
+}
