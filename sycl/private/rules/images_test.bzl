@@ -52,7 +52,7 @@ The shared libraries that Bazel links it to count as part of it.""",
         "_checker": attr.label(
             default = Label("//toolchain/cmd/checkimages"),
             executable = True,
-            # The build's other Go tool has compiled the standard library for this configuration.
+            # Here the user's flags do not make rules_go compile Go's standard library again.
             cfg = "exec",
         ),
     },

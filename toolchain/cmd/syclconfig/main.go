@@ -31,6 +31,8 @@ func commands() []*cobra.Command {
 		newArchsCommand(),
 		newDetectCommand(),
 		newInspectCommand(),
+		newDoctorCommand(),
+		newCompdbCommand(),
 	}
 }
 

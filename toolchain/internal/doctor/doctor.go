@@ -1,0 +1,91 @@
+// Package doctor finds out why a SYCL program does not build or run on this machine.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/workspace"
+)
+
+// A Report is all that an examination found.
+type Report struct {
+	// Toolchain is nil outside a workspace, or if it does not resolve.
+	Toolchain *Toolchain `json:"toolchain"`
+	Adapters  []Adapter  `json:"adapters"`
+	Devices   []Device   `json:"devices"`
+	// Program is nil if none was given.
+	Program  *Program  `json:"program"`
+	Problems []Problem `json:"problems"`
+}
+
+// Severities of a problem.
+const (
+	Error   = "error"   // nothing builds, or nothing runs
+	Warning = "warning" // some device goes unused, or runs worse code than it could
+)
+
+// A Problem is something that is wrong, with what to do about it.
+type Problem struct {
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	Fix      string `json:"fix"`
+}
+
+// Examine looks at the workspace's toolchain, this machine and a program. The
+// workspace may be nil and the program empty.
+func Examine(ctx context.Context, w *workspace.Workspace, program string) (*Report, error) {
+	r := &Report{Adapters: []Adapter{}, Devices: []Device{}, Problems: []Problem{}}
+	var err error
+	// First, as a wrong name should not have to wait for Bazel.
+	if program != "" {
+		if r.Program, err = readProgram(ctx, program); err != nil {
+			return nil, err
+		}
+	}
+	if w != nil {
+		if r.Toolchain, err = describe(ctx, w); errors.As(err, new(unresolved)) {
+			r.add(Error, "The SYCL toolchain or the settings do not resolve:\n"+err.Error(),
+				"Do as that message says. If it does not say, check the rules_sycl lines in MODULE.bazel and .bazelrc.")
+		} else if err != nil {
+			return nil, err
+		} else {
+			r.checkToolchain(ctx)
+		}
+	}
+	m := probeMachine(ctx, r.Toolchain)
+	r.checkMachine(m)
+	if r.Program != nil {
+		r.checkProgram(m.cpuFlags)
+	} else if r.Toolchain != nil {
+		r.checkConfiguration(m.cpuFlags)
+	}
+	return r, ctx.Err()
+}
+
+// Healthy reports whether none of the problems is an error.
+func (r *Report) Healthy() bool {
+	return !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Severity == Error })
+}
+
+func (r *Report) add(severity, message, fix string) {
+	if p := (Problem{severity, message, fix}); !slices.Contains(r.Problems, p) {
+		r.Problems = append(r.Problems, p)
+	}
+}
+
+var bazelChatter = regexp.MustCompile(`^(Computing|Loading|Analyzing|Starting local|INFO|DEBUG|WARNING|FAILED|Use --verbose|ERROR: Build did NOT|\s+currently loading|\s*$)`)
+
+// bazelErrors returns Bazel's output without its progress messages.
+func bazelErrors(stderr string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(stderr, "\n"), bazelChatter.MatchString), "\n")
+}
+
+// settingFlag returns the Bazel flag that gives a setting a value.
+func settingFlag(setting, value string) string {
+	return fmt.Sprintf("--@rules_sycl//sycl:%s=%s", setting, value)
+}
