@@ -1,0 +1,7 @@
+#include "relu.hpp"
+
+namespace activation {
+
+float relu(float x) { return x < 0 ? 0 : x; }
+
+}  // namespace activation
