@@ -70,7 +70,7 @@ func TestFilesThatCannotBeScanned(t *testing.T) {
 	w.check(syscall.Mkfifo(w.path("links/pipe.cpp"), 0o666))
 
 	contains(t, w.run(),
-		"binary/blob.cpp: not scanned: it holds binary data; it is left out",
+		"binary/blob.cpp:1: not scanned: it holds binary data (a NUL byte); it is left out",
 		"wide/utf16.cpp: not scanned: it is UTF-16",
 		"deep/deep.cpp:1001: not scanned: #if is nested more than 1000 deep",
 		"open/comment.cpp:2: not scanned: the comment has no end",
@@ -145,4 +145,36 @@ func TestListedAfterGazelleCC(t *testing.T) {
 	w := newWorkspace(t, files{"app/app.cpp": syclProgram})
 	w.languages = "cc sycl"
 	contains(t, w.fail(), "app/app.cpp: gazelle_cc has put this file in a cc_library", `list "@rules_sycl//gazelle" before gazelle_cc`)
+}
+
+// TestSystemHeaderNames checks that a header in include/ hides the system's, as
+// it will for the compiler, and that one elsewhere does not.
+func TestSystemHeaderNames(t *testing.T) {
+	w := newWorkspace(t, files{
+		"include/search.h": "",
+		"app/time.h":       "",
+		"app/app.cpp":      syclProgram + "#include <search.h>\n#include <time.h>\n",
+	})
+	w.run()
+	contains(t, w.buildFiles()["app/BUILD.bazel"], `deps = ["//:demo"]`)
+}
+
+// TestFilesOutOfSight checks which listed files go if the walk does not find them.
+func TestFilesOutOfSight(t *testing.T) {
+	w := newWorkspace(t, files{
+		"lib/BUILD.bazel": `# gazelle:exclude *_excluded.cpp
+configure(name = "config", header = "generated.hpp")
+sycl_library(name = "lib", srcs = ["lib_excluded.cpp", "link/linked.cpp"], hdrs = ["generated.hpp"])
+sycl_library(name = "mine", srcs = ["mine_excluded.cpp"])
+sycl_binary(name = "app_excluded", srcs = ["app_excluded.cpp"])`,
+		"lib/lib_excluded.cpp":  "",
+		"lib/mine_excluded.cpp": "",
+		"lib/app_excluded.cpp":  syclProgram,
+		"elsewhere/linked.cpp":  "",
+	})
+	w.check(os.Symlink("../elsewhere", w.path("lib/link")))
+	w.run()
+	got := w.buildFiles()["lib/BUILD.bazel"]
+	contains(t, got, `srcs = ["link/linked.cpp"]`, `hdrs = ["generated.hpp"]`, `srcs = ["mine_excluded.cpp"]`)
+	lacks(t, got, "sycl_binary")
 }

@@ -86,8 +86,8 @@ func Parse(src string) (*Outline, error) {
 	if strings.HasPrefix(src, "\xff\xfe") || strings.HasPrefix(src, "\xfe\xff") {
 		return nil, &Error{Reason: "it is UTF-16 or UTF-32, which compilers do not read; save it as UTF-8"}
 	}
-	if strings.IndexByte(src[:min(len(src), sniffSize)], 0) >= 0 {
-		return nil, &Error{Reason: "it holds binary data"}
+	if i := strings.IndexByte(src[:min(len(src), sniffSize)], 0); i >= 0 {
+		return nil, &Error{Line: 1 + strings.Count(src[:i], "\n"), Reason: "it holds binary data (a NUL byte)"}
 	}
 	p := parser{lexer: newLexer(src)}
 	var o Outline

@@ -3,7 +3,11 @@ package project
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/bazelbuild/bazel-gazelle/rule"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/graph"
@@ -109,7 +113,7 @@ func (a *assigner) isMisplaced(t *Target, m member) bool {
 	f := a.file(m.path)
 	switch {
 	case f == nil:
-		return kindOf(m.path) != otherFile || m.attr == TextualHdrs
+		return (kindOf(m.path) != otherFile || m.attr == TextualHdrs) && a.isWithdrawn(t, m)
 	case f.dir.pkg() != a.pkg:
 		return true
 	case t.Role != Library || !a.isDefaultName(t.Name) || f.id < 0 || f.problem != nil || f.generated:
@@ -124,6 +128,28 @@ func (a *assigner) isMisplaced(t *Target, m member) bool {
 		return !a.lazy() && !t.rule.customized
 	}
 	return a.pkg.settings.ByUnit && !t.rule.customized && f.kind != otherFile
+}
+
+// isWithdrawn reports whether a listed file that Gazelle's walk did not find has
+// been deleted, or excluded in order to drop it from a generated rule.
+func (a *assigner) isWithdrawn(t *Target, m member) bool {
+	onDisk := filepath.Join(a.Config.RepoRoot, m.path)
+	if _, err := os.Lstat(onDisk); err != nil {
+		return !a.mayBeOutput(m.entry)
+	}
+	// The walk does not follow links to directories.
+	parent, err := filepath.EvalSymlinks(filepath.Dir(onDisk))
+	looksGenerated := !t.rule.customized && (t.automatic || t.Name == targetName(stem(m.path)))
+	return err == nil && parent == filepath.Dir(onDisk) && looksGenerated
+}
+
+// mayBeOutput reports whether a rule that might generate a file names it.
+func (a *assigner) mayBeOutput(entry string) bool {
+	return slices.ContainsFunc(a.pkg.info.File.Rules, func(r *rule.Rule) bool {
+		return slices.ContainsFunc(r.AttrKeys(), func(key string) bool {
+			return !slices.Contains(FileAttrs, key) && (r.AttrString(key) == entry || slices.Contains(r.AttrStrings(key), entry))
+		})
+	})
 }
 
 func (a *assigner) isLibraryFile(f *file) bool { return f.dir.pkg() == a.pkg && f.role() == Library }

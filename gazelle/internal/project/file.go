@@ -78,9 +78,11 @@ func (f *file) isSource() bool { return f.kind == cSource || f.kind == cxxSource
 // compiled reports whether the file is a translation unit.
 func (f *file) compiled() bool { return f.isSource() && len(f.includers) == 0 }
 
-// stem returns the file's name without its directory and its extension.
-func (f *file) stem() string {
-	_, name := split(f.path)
+func (f *file) stem() string { return stem(f.path) }
+
+// stem returns a file's name without its directory and its extension.
+func stem(rel string) string {
+	_, name := split(rel)
 	return strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".dp")
 }
 

@@ -36,8 +36,8 @@ func meansSYCL(name string) bool {
 // isSystemHeader reports whether C, C++, POSIX or the compiler provides a header.
 func isSystemHeader(name string) bool {
 	return systemHeaders[name] || strings.HasSuffix(name, "intrin.h") ||
-		hasAnyPrefix(name, "sys/", "linux/", "asm/", "bits/", "arpa/", "netinet/", "experimental/", "arm_") &&
-			!strings.HasSuffix(name, ".hpp")
+		hasAnyPrefix(name, "sys/", "linux/", "asm/", "bits/", "arpa/", "netinet/", "arm_") && strings.HasSuffix(name, ".h") ||
+		strings.HasPrefix(name, "experimental/") && !strings.Contains(name, ".")
 }
 
 var systemHeaders = func() map[string]bool {

@@ -64,12 +64,15 @@ func (p *Project) search(from *file, inc cpp.Include) resolution {
 		}
 	}
 
-	// A project's own "time.h" must not be taken for the system's.
+	// Some distant time.h must not be taken for the system's.
 	system := isSystemHeader(name)
-	if system && inc.Angled || strings.HasPrefix(name, "../") {
+	if system && !strings.HasSuffix(name, ".h") || strings.HasPrefix(name, "../") {
 		return resolution{system: system}
 	}
 	candidates := p.nearby(from.dir, name)
+	if system && inc.Angled {
+		candidates = filter(candidates, func(f *file) bool { return path.Base(rootOf(f, name)) == "include" })
+	}
 	if candidates == nil && !system {
 		if candidates = p.virtualHeaders(name); len(candidates) == 1 {
 			return resolution{file: candidates[0]}
