@@ -1,0 +1,5 @@
+"""The module extension that provides SYCL toolchains."""
+
+load("//sycl/private/repositories:extension.bzl", _sycl = "sycl")
+
+sycl = _sycl

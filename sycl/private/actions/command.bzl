@@ -1,0 +1,153 @@
+"""Command lines and inputs of SYCL actions, and the one way to run them."""
+
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("//sycl/private:features.bzl", "SYCL_ACTIONS")
+load("//sycl/private:settings.bzl", "offload")
+
+def pass_command(ctx, context, target, copts = []):
+    """Describes one pass of the split pipeline.
+
+    Args:
+      ctx: The rule context.
+      context: SyclContextInfo.
+      target: The device target, or None for the host.
+      copts: The target's own flags.
+
+    Returns:
+      A struct of `flags` and `files`, the depset of toolchain files that the pass reads.
+    """
+    if not target:
+        command = _command(ctx, context, SYCL_ACTIONS.host_compile, [], copts, "compile")
+        return struct(flags = command.flags + ["-fsycl"], files = command.files)
+    command = _command(ctx, context, SYCL_ACTIONS.device_compile, [target], copts, "compile")
+
+    # Architectures that share an image must agree about the arguments of a kernel.
+    merged = ["-fno-sycl-dead-args-optimization"] if target.backend == "nvidia" else []
+    return struct(flags = _for_devices(command.flags) + merged, files = command.files)
+
+def device_link_command(ctx, context, target, copts):
+    """Like pass_command, for a device link of the split pipeline."""
+    command = _command(ctx, context, SYCL_ACTIONS.device_link, [target], copts, "link")
+    return struct(flags = _for_devices(command.flags), files = command.files)
+
+def driver_command(ctx, context, step, copts):
+    """Like pass_command, for the "compile" or "link" step of the driver pipeline."""
+    action = SYCL_ACTIONS.driver_compile if step == "compile" else SYCL_ACTIONS.driver_link
+    return _command(ctx, context, action, context.targets, copts, step)
+
+def _command(ctx, context, action, targets, copts, step):
+    toolchain = context.toolchain
+    wanted = offload(targets) if targets else struct(features = [], variables = {})
+    features = cc_common.configure_features(
+        ctx = ctx,
+        cc_toolchain = context.feature_toolchain,
+        requested_features = ctx.features + wanted.features + context.host_features + (["icpx"] if toolchain.icpx else []),
+        unsupported_features = ctx.disabled_features,
+    )
+    flags = context.flags + cc_common.get_memory_inefficient_command_line(
+        feature_configuration = features,
+        action_name = action,
+        variables = cc_common.create_compile_variables(
+            cc_toolchain = context.feature_toolchain,
+            feature_configuration = features,
+            variables_extension = wanted.variables,
+        ),
+    )
+    files = [toolchain.files[step]] + ([context.standard_library] if step == "compile" else [])
+    for backend in {target.backend: None for target in targets}:
+        flags += toolchain.backends[backend].flags
+        files.append(toolchain.backends[backend].files[step])
+    cpp = ctx.fragments.cpp
+    return struct(flags = flags + cpp.copts + cpp.cxxopts + copts, files = depset(transitive = files))
+
+# Flags that a build gives all its C++ and that only host code can take.
+_HOST_ONLY = ("-fsanitize", "-fno-sanitize", "--coverage", "-fprofile-", "-fcoverage-", "-ftest-coverage", "-fstack-protector", "-fcf-protection")
+
+def _for_devices(flags):
+    return [flag for i, flag in enumerate(flags) if not flag.startswith(_HOST_ONLY) or flags[i - 1].startswith("-X")]
+
+def misplaced_flag(where, flags):
+    """Looks for flags that choose device targets behind the rules' back.
+
+    Args:
+      where: What to call the place of the flags.
+      flags: The user's flags.
+
+    Returns:
+      An error message, or "".
+    """
+    for flag in flags:
+        if "-fsycl-targets" in flag or "--offload-arch" in flag or "--cuda-gpu-arch" in flag:
+            setting = "targets"
+            if "sm_" in flag or "nvptx" in flag:
+                setting = "cuda_arch"
+            elif "gfx" in flag or "amdgcn" in flag:
+                setting = "hip_arch"
+            elif "intel_gpu" in flag:
+                setting = "intel_arch"
+            return ("{} has {}, but the rules choose device targets themselves, the same for compiling and linking. " +
+                    "Use --@rules_sycl//sycl:{setting} or the attribute {setting}.").format(where, flag, setting = setting)
+    return ""
+
+# The peak of a pass is 330 MB for one small kernel and grows with templates;
+# links and the other verbs stay below 300 MB for libraries of ordinary size.
+def _pass_resources(_os, _inputs):
+    return {"cpu": 1, "memory": 800}
+
+def _link_resources(_os, _inputs):
+    return {"cpu": 1, "memory": 500}
+
+def run_builder(ctx, context, *, verb, options, flags, inputs, outputs, compilation = None, unused = None, **kwargs):
+    """Registers an action that runs the builder.
+
+    Args:
+      ctx: The rule context.
+      context: SyclContextInfo.
+      verb: What the builder is to do.
+      options: A dict of its flags. A list or depset repeats the flag; None leaves it out.
+      flags: The compiler's flags.
+      inputs: A depset of the action's inputs.
+      outputs: Its outputs.
+      compilation: For a pass over a source, the result of rules/sources.bzl.
+      unused: For such a pass, the file in which to list the headers that it did not read.
+      **kwargs: Passed on to ctx.actions.run.
+    """
+    toolchain = context.toolchain
+    args = ctx.actions.args()
+    args.use_param_file("@%s", use_always = True)
+    for name, value in ({"compiler": toolchain.compiler, "root": toolchain.root, "unused": unused} | options).items():
+        if value != None:
+            args.add_all(value if type(value) in ("list", "depset") else [value], before_each = "-" + name, expand_directories = False)
+    if compilation:
+        args.add_all(compilation.headers, before_each = "-declared")
+        inputs = depset(compilation.additional_inputs, transitive = [inputs, compilation.headers])
+    args.add("--")
+    args.add_all(flags[:len(context.flags)])
+    if compilation:
+        _add_compilation(args, compilation, toolchain.root + "/include")
+    args.add_all(flags[len(context.flags):])
+
+    ctx.actions.run(
+        executable = context.builder,
+        arguments = [verb, args],
+        inputs = inputs,
+        outputs = outputs + ([unused] if unused else []),
+        unused_inputs_list = unused,
+        resource_set = _pass_resources if compilation or verb == "precompile" else _link_resources,
+        toolchain = None,
+        use_default_shell_env = True,
+        **kwargs
+    )
+
+def _add_compilation(args, compilation, own_directory):
+    """Adds macros and include directories without flattening them during analysis."""
+    cc = compilation.context
+    args.add_all(cc.defines, format_each = "-D%s")
+    args.add_all(compilation.local_defines, format_each = "-D%s")
+    args.add_all(cc.quote_includes, before_each = "-iquote")
+    args.add_all(cc.includes, format_each = "-I%s")
+
+    # The driver adds the SYCL headers itself, after their wrappers of standard headers.
+    others = lambda directory: None if directory == own_directory else directory
+    args.add_all(cc.system_includes, before_each = "-isystem", map_each = others, allow_closure = True)
+    args.add_all(cc.external_includes, before_each = "-isystem", map_each = others, allow_closure = True)

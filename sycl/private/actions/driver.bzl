@@ -1,0 +1,71 @@
+"""The driver pipeline: the compiler's own steps, one action for each source and one for the device link."""
+
+load(":command.bzl", "driver_command", "run_builder")
+load(":outputs.bzl", "library_path", "source_output")
+
+def fat_objects(ctx, context, compilation):
+    """Compiles each source for the host and all targets.
+
+    Args:
+      ctx: The rule context.
+      context: SyclContextInfo.
+      compilation: The result of rules/sources.bzl.
+
+    Returns:
+      An object for each source.
+    """
+    command = driver_command(ctx, context, "compile", compilation.copts)
+    objects = [source_output(ctx, source, source.basename + ".o") for source in compilation.sources]
+    for source, output in zip(compilation.sources, objects):
+        run_builder(
+            ctx,
+            context,
+            verb = "compile",
+            options = {"library": compilation.library, "output": output, "source": source},
+            flags = command.flags,
+            inputs = depset([source], transitive = [command.files, context.toolchain.files["bundle"]]),
+            outputs = [output],
+            compilation = compilation,
+            unused = source_output(ctx, source, "unused"),
+            mnemonic = "SyclCompile",
+            progress_message = "Compiling " + source.short_path,
+        )
+    return objects
+
+def linked_image_object(ctx, context, compilation, objects, rdc):
+    """Links a library's device code for all targets.
+
+    Args:
+      ctx: The rule context.
+      context: SyclContextInfo.
+      compilation: The result of rules/sources.bzl.
+      objects: The result of fat_objects.
+      rdc: A depset of the fat objects whose functions its kernels may call.
+
+    Returns:
+      The object that registers the images with the runtime.
+    """
+    command = driver_command(ctx, context, "link", compilation.copts)
+    backends = [context.toolchain.backends[target.backend] for target in context.targets]
+    output = ctx.actions.declare_file(library_path(ctx, "images.o"))
+    run_builder(
+        ctx,
+        context,
+        verb = "driver-link",
+        options = {
+            "bundle": [target.bundle for target in context.targets],
+            "input": objects,
+            "library": compilation.library,
+            "output": output,
+            "rdc": rdc,
+            "target": ", ".join([target.name for target in context.targets]),
+            "tool-dir": [directory for backend in backends for directory in backend.tool_dirs],
+        },
+        flags = command.flags,
+        inputs = depset(objects, transitive = [rdc, command.files]),
+        outputs = [output],
+        env = {name: value for backend in backends for name, value in backend.environment.items()},
+        mnemonic = "SyclDriverLink",
+        progress_message = "Linking the device code of %{label}",
+    )
+    return output

@@ -1,0 +1,150 @@
+"""The split pipeline: an action for each pass of each source, and a device link for each target."""
+
+load("//sycl/private:precompiled.bzl", "precompiled_header")
+load(":command.bzl", "device_link_command", "pass_command", "run_builder")
+load(":outputs.bzl", "library_path", "source_output")
+
+def device_code(ctx, context, compilation, target, rdc):
+    """Compiles and links a library's device code for one target.
+
+    Args:
+      ctx: The rule context.
+      context: SyclContextInfo.
+      compilation: The result of rules/sources.bzl.
+      target: The device target.
+      rdc: A depset of the bitcode that its kernels may call.
+
+    Returns:
+      A struct of `bitcode`, `headers` and `footers`, which list a file for each
+      source, and `images`, a directory.
+    """
+    command = pass_command(ctx, context, target, compilation.copts)
+    bitcode, headers, footers = [
+        [source_output(ctx, source, target.id + suffix) for source in compilation.sources]
+        for suffix in (".bc", ".header.h", ".footer.h")
+    ]
+    for source, output, header, footer in zip(compilation.sources, bitcode, headers, footers):
+        _run_pass(
+            ctx,
+            context,
+            compilation,
+            command,
+            name = target.name,
+            verb = "device-pass",
+            options = {"footer": footer, "header": header, "output": output, "source": source, "target": target.name},
+            inputs = [source],
+            outputs = [output, header, footer],
+            mnemonic = "SyclDeviceCompile",
+        )
+
+    command = device_link_command(ctx, context, target, compilation.copts)
+    images = ctx.actions.declare_directory(library_path(ctx, target.id + ".images"))
+    run_builder(
+        ctx,
+        context,
+        verb = "device-link",
+        options = {
+            "backend": target.backend,
+            "bundle": target.bundle,
+            "input": bitcode,
+            "kernels": headers,
+            "library": compilation.library,
+            "output": images,
+            "rdc": rdc,
+            "target": target.name,
+            "tool-dir": context.toolchain.backends[target.backend].tool_dirs,
+        },
+        flags = command.flags,
+        inputs = depset(bitcode + headers, transitive = [rdc, command.files]),
+        outputs = [images],
+        env = context.toolchain.backends[target.backend].environment,
+        mnemonic = "SyclDeviceLink",
+        progress_message = "Linking the device code of %{label} for " + target.name,
+    )
+    return struct(bitcode = bitcode, headers = headers, footers = footers, images = images)
+
+def host_objects(ctx, context, compilation, device):
+    """Compiles a library's sources for the host.
+
+    Args:
+      ctx: The rule context.
+      context: SyclContextInfo.
+      compilation: The result of rules/sources.bzl.
+      device: The result of device_code for the first target.
+
+    Returns:
+      An object for each source.
+    """
+    command = pass_command(ctx, context, None, compilation.copts)
+    objects = []
+    for source, device_header, device_footer in zip(compilation.sources, device.headers, device.footers):
+        header, footer = device_header, device_footer
+
+        # Without SPIR-V a new architecture may become the first. Paths that
+        # do not name it keep the host pass cached.
+        if context.targets[0].backend != "spirv":
+            header, footer = [source_output(ctx, source, name) for name in ("header.h", "footer.h")]
+            ctx.actions.symlink(output = header, target_file = device_header)
+            ctx.actions.symlink(output = footer, target_file = device_footer)
+        output = source_output(ctx, source, source.basename + ".o")
+        _run_pass(
+            ctx,
+            context,
+            compilation,
+            command,
+            name = "host",
+            verb = "host-pass",
+            options = {"footer": footer, "header": header, "output": output, "source": source},
+            inputs = [source, header, footer],
+            outputs = [output],
+            mnemonic = "SyclHostCompile",
+        )
+        objects.append(output)
+    return objects
+
+def _run_pass(ctx, context, compilation, command, *, name, options, inputs, **kwargs):
+    header = precompiled_header(ctx, name, command.flags)
+    if header:
+        options = options | {"pch": header.file, "pch-index": header.index}
+        inputs = inputs + [header.file, header.index]
+    run_builder(
+        ctx,
+        context,
+        options = options | {"library": compilation.library},
+        flags = command.flags,
+        inputs = depset(inputs, transitive = [command.files]),
+        compilation = compilation,
+        unused = ctx.actions.declare_file(options["output"].basename + ".unused", sibling = options["output"]),
+        progress_message = "Compiling {} for {}".format(options["source"].short_path, name),
+        **kwargs
+    )
+
+def image_object(ctx, context, compilation, devices):
+    """Merges and wraps the images of all targets.
+
+    Args:
+      ctx: The rule context.
+      context: SyclContextInfo.
+      compilation: The result of rules/sources.bzl.
+      devices: The result of device_code for each target.
+
+    Returns:
+      The object that registers the images with the runtime.
+    """
+    output = ctx.actions.declare_file(library_path(ctx, "images.o"))
+    images = [device.images for device in devices]
+    checked = "kernel_check" not in ctx.disabled_features
+    headers = [header for device in devices for header in device.headers] if checked else []
+    link_flags = device_link_command(ctx, context, context.targets[0], compilation.copts).flags
+    run_builder(
+        ctx,
+        context,
+        verb = "wrap",
+        options = {"input": images, "kernels": headers, "library": compilation.library, "name": compilation.sources, "output": output},
+        flags = [flag for flag in link_flags if flag.startswith("--offload-compress")],
+        inputs = depset(images + headers, transitive = [context.toolchain.files["wrap"]]),
+        outputs = [output],
+        mnemonic = "SyclWrapImages",
+        progress_message = "Wrapping the device images of %{label}",
+    )
+    return output

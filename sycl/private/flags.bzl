@@ -1,0 +1,48 @@
+"""Rules for the build settings, and for the conditions that select() derives from them."""
+
+load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
+load(":devices.bzl", "device_named")
+load(":overrides.bzl", "SETTINGS_ATTRS", "settings_of")
+load(":settings.bzl", "target_named", "vendors", "wants_native")
+
+def _list_flag_impl(ctx):
+    return [BuildSettingInfo(value = ctx.build_setting_value)]
+
+list_flag = rule(
+    implementation = _list_flag_impl,
+    doc = "A flag whose uses add up.",
+    build_setting = config.string_list(flag = True, repeatable = True),
+)
+
+_VENDOR_OF_BACKEND = {"amd": "hip", "intel": "intel", "nvidia": "cuda"}
+
+def _settings_condition_impl(ctx):
+    settings = settings_of(ctx)
+    verb, _, subject = ctx.attr.condition.partition("_")
+    if subject == "native":
+        holds = wants_native(settings.values)
+    elif verb == "selects":
+        holds = subject in settings.selected_vendors
+    elif settings.only:
+        holds = subject == _VENDOR_OF_BACKEND.get(target_named(settings.only).backend)
+    else:
+        holds = subject in vendors(settings.values)
+    return [config_common.FeatureFlagInfo(value = "true" if holds else "false")]
+
+settings_condition = rule(
+    implementation = _settings_condition_impl,
+    doc = "A value for config_setting that is computed from the architecture settings.",
+    attrs = SETTINGS_ATTRS | {
+        "condition": attr.string(doc = "`selects_VENDOR` for what users see, `compiles_VENDOR` or `compiles_native` for what actions need."),
+    },
+)
+
+def _device_condition_impl(ctx):
+    device = device_named(ctx.attr._device[BuildSettingInfo].value)
+    return [config_common.FeatureFlagInfo(value = device.worker if device else "")]
+
+device_condition = rule(
+    implementation = _device_condition_impl,
+    doc = "A value for config_setting: the kind of worker that the `device` setting needs.",
+    attrs = {"_device": attr.label(default = "//sycl:device")},
+)

@@ -1,0 +1,138 @@
+"""Combines the settings on the command line with those in targets' attributes.
+
+A binary's attributes reach its dependencies as JSON in the private setting
+`overrides`. By itself that would compile a library anew for each set of
+architectures. So a library in such a configuration hands its work to a twin
+target, once for each device target, in a *single-pass* configuration. That names
+only the one target and the vendors that select() sees, and is therefore the
+same for all binaries that need that pass.
+"""
+
+load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
+load(":devices.bzl", "device_named")
+load(":settings.bzl", "SETTING_NAMES", "is_on", "resolve_settings", "vendors")
+
+_OVERRIDES = "//sycl/private:overrides"
+_DEVICE = "//sycl:device"
+_FLAGS = {name: "//sycl:" + name for name in SETTING_NAMES + ["jit"]}
+_DEVICE_SETTINGS = [name for name in SETTING_NAMES if name not in ("host_arch", "targets")]
+
+# The attributes of a rule that calls settings_of.
+SETTINGS_ATTRS = {
+    "_" + name: attr.label(default = Label(label))
+    for name, label in dict(_FLAGS, overrides = _OVERRIDES).items()
+}
+
+def settings_of(ctx):
+    """Returns the settings in force for a rule with SETTINGS_ATTRS."""
+    flags = {name: getattr(ctx.attr, "_" + name)[BuildSettingInfo].value for name in _FLAGS}
+    return _in_force(flags, _decode(ctx.attr._overrides[BuildSettingInfo].value))
+
+def _in_force(flags, overrides):
+    merged = _overlay(flags, overrides)
+    values = {name: merged[name] for name in SETTING_NAMES}
+    only = overrides.get("only")
+    return struct(
+        values = {"host_arch": values["host_arch"]} if only else values,
+        jit = merged["jit"],
+        only = only,
+        selected_vendors = overrides["vendors"] if only else vendors(values),
+    )
+
+def _overlay(below, above):
+    """Lets settings replace others; `targets` and the device settings replace each other."""
+    merged = dict(below)
+    if is_on(above.get("targets", [])):
+        merged.update({name: [] for name in _DEVICE_SETTINGS})
+    if any([is_on(above.get(name, [])) for name in _DEVICE_SETTINGS]):
+        merged["targets"] = []
+    return merged | above
+
+def _decode(text):
+    return json.decode(text) if text else {}
+
+def _encode(overrides):
+    return {_OVERRIDES: json.encode(overrides) if overrides else ""}
+
+def _flags(settings):
+    return {name: settings[label] for name, label in _FLAGS.items()}
+
+def _with_attributes(settings, attr):
+    inherited = _decode(settings[_OVERRIDES])
+    if "only" in inherited:
+        return inherited
+    own = {name: getattr(attr, name) for name in SETTING_NAMES if getattr(attr, name, None)}
+    if attr.sets_jit and hasattr(attr, "jit"):
+        own["jit"] = attr.jit
+    return _overlay(inherited, own)
+
+def _target_names(in_force):
+    """Lists targets without a toolchain, so ON may come out wrong and `native` gives none."""
+    if in_force.only:
+        return [in_force.only]
+    return [target.name for target in resolve_settings(in_force.values | {"host_arch": []}, in_force.jit).targets]
+
+def _single_pass(name, selected_vendors, overrides = {}):
+    host = {"host_arch": overrides["host_arch"]} if "host_arch" in overrides else {}
+    return _encode({"only": name, "vendors": selected_vendors} | host)
+
+def _attributes_impl(settings, attr):
+    return _encode(_with_attributes(settings, attr))
+
+def _program_impl(settings, attr):
+    # A program is linked whole, also when a single-pass configuration reaches it as data.
+    if "only" in _decode(settings[_OVERRIDES]):
+        settings = settings | _encode({})
+    overrides = _with_attributes(settings, attr)
+    device = device_named(attr.device or settings[_DEVICE]) if hasattr(attr, "device") else None
+    if device and device.setting:
+        in_force = _in_force(_flags(settings), overrides)
+        if device.worker not in in_force.selected_vendors:
+            overrides = _overlay(overrides, {device.setting: ["ON"]})
+    return _encode(overrides)
+
+def _passes_impl(settings, attr):
+    inherited = _decode(settings[_OVERRIDES])
+    if not inherited or "only" in inherited:
+        return {"same": _encode(inherited)}
+    flags = _flags(settings)
+    overrides = _with_attributes(settings, attr)
+    selected = _in_force(flags, inherited).selected_vendors
+
+    # The first target's configuration also compiles for the host.
+    return {
+        name: _single_pass(name, selected, {} if i else overrides)
+        for i, name in enumerate(_target_names(_in_force(flags, overrides)) or ["spir64"])
+    }
+
+def _precompiled_impl(settings, attr):
+    splits = {"command line": _encode({})}
+    overrides = _with_attributes(settings, attr)
+    if overrides:
+        flags = _flags(settings)
+        have = _target_names(_in_force(flags, {}))
+        splits |= {name: _single_pass(name, []) for name in _target_names(_in_force(flags, overrides)) if name not in have}
+        if "host_arch" in overrides or not have:
+            splits["host"] = _single_pass("spir64", [], overrides)
+    return splits
+
+def _reset_impl(_settings, _attr):
+    return _encode({})
+
+def _transition(implementation, *inputs):
+    return transition(implementation = implementation, inputs = _FLAGS.values() + [_OVERRIDES] + list(inputs), outputs = [_OVERRIDES])
+
+# Applies a target's attributes to one dependency.
+attributes_transition = _transition(_attributes_impl)
+
+# Applies a binary's or test's attributes to itself and everything below it.
+program_transition = _transition(_program_impl, _DEVICE)
+
+# Splits into a single-pass configuration for each of a library's targets.
+passes_transition = _transition(_passes_impl)
+
+# Splits into the configurations that hold a target's precompiled headers.
+precompiled_transition = _transition(_precompiled_impl)
+
+# Leaves only the command line's settings.
+reset_transition = transition(implementation = _reset_impl, inputs = [], outputs = [_OVERRIDES])

@@ -1,0 +1,85 @@
+"""Installs packages from conda-forge through the user's conda client."""
+
+load(":conda_lock.bzl", "LOCKS")
+
+# What to ask the solver for when a version has no lock.
+PRODUCTS = {
+    "compiler": ["dpcpp_impl_linux-64={}"],
+    "cuda": ["cuda-version={}", "cuda-nvcc-tools", "cuda-nvvm-impl", "cuda-nvvm-tools", "cuda-cudart-dev"],
+    "rocm": ["rocm-device-libs={}"],
+}
+
+# Unpacked packages in the client's cache are checked before they are used.
+_SETTINGS = {"EXTRA_SAFETY_CHECKS": "true", "REGISTER_ENVS": "false", "SAFETY_CHECKS": "enabled"}
+
+def install_conda(repository_ctx, product, version, packages, prefix):
+    """Installs a product so that its files are the same on every machine.
+
+    Bazel discards a repository whose rule fails or is interrupted, so a partial
+    installation is never used.
+
+    Args:
+      repository_ctx: The repository context.
+      product: A key of PRODUCTS.
+      version: The product's version.
+      packages: The user's lock, or empty for the built-in one.
+      prefix: The directory to create.
+    """
+    groups = [packages] if packages else LOCKS[product].get(version, [None])
+    _install(repository_ctx, product, version, groups[-1], prefix)
+    for lock in groups[:-1]:
+        more = repository_ctx.path("more")
+        _install(repository_ctx, product, version, lock, more)
+        _copy(repository_ctx, ["--archive", "--link", "--no-target-directory", more, prefix])
+        repository_ctx.delete(more)
+
+def _install(repository_ctx, product, version, lock, prefix):
+    specs = ["--no-deps"] + lock.keys() if lock else [spec.format(version) for spec in PRODUCTS[product]]
+    repository_ctx.report_progress("Installing {} {} from conda-forge".format(PRODUCTS[product][0].partition("=")[0], version))
+    result = repository_ctx.execute(
+        [_client(repository_ctx), "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"] + specs,
+        environment = {client + name: value for client in ("CONDA_", "MAMBA_") for name, value in _SETTINGS.items()},
+        timeout = 3600,
+    )
+
+    # micromamba exits with 0 when it is interrupted.
+    if result.return_code or not prefix.get_child("conda-meta").exists:
+        fail("Cannot install version {} of the SYCL {} from conda-forge (pinned versions: {}):\n{}".format(
+            version,
+            product,
+            ", ".join(LOCKS[product]),
+            result.stderr,
+        ))
+
+    records = [json.decode(repository_ctx.read(path, watch = "no")) for path in prefix.get_child("conda-meta").readdir(watch = "no") if path.basename.endswith(".json")]
+    installed = {"{name}={version}={build}".format(**record): record.get("sha256") for record in records}
+    for spec, sha256 in (lock or {}).items():
+        if spec not in installed:
+            fail("The conda client did not install {}.".format(spec))
+        if installed[spec] != sha256:
+            fail("The conda package {} has the SHA-256 {}, but {} is pinned.".format(spec, installed[spec], sha256))
+    if not lock:
+        # buildifier: disable=print
+        print("Version {} of the SYCL {} is not pinned. To pin it, add to its tag: packages = {}".format(version, product, json.encode_indent(installed)))
+    for record in records:
+        _undo_relocation(repository_ctx, record, prefix)
+    repository_ctx.delete(prefix.get_child("conda-meta"))
+
+def _client(repository_ctx):
+    named = repository_ctx.os.environ.get("RULES_SYCL_CONDA")
+    for client in [named] + [repository_ctx.which(name) for name in ("micromamba", "mamba", "conda")]:
+        if client:
+            return client
+    fail("sycl.conda needs micromamba, mamba or conda. Put one on the PATH, or name it with --repo_env=RULES_SYCL_CONDA=PATH.")
+
+def _undo_relocation(repository_ctx, record, prefix):
+    """Restores the files into which the client wrote the prefix, which differs between checkouts."""
+    for entry in record["paths_data"]["paths"]:
+        if entry.get("path_type") == "hardlink" and entry.get("sha256_in_prefix", entry.get("sha256")) != entry.get("sha256"):
+            original = "{}/{}".format(record["extracted_package_dir"], entry["_path"])
+            _copy(repository_ctx, [original, prefix.get_child(entry["_path"])])
+
+def _copy(repository_ctx, arguments):
+    result = repository_ctx.execute(["cp", "--remove-destination"] + arguments)
+    if result.return_code:
+        fail(result.stderr)

@@ -1,0 +1,121 @@
+"""The `sycl` module extension."""
+
+load(":compiler.bzl", "sycl_compiler")
+load(":hub.bzl", "sycl_toolchains")
+load(":native.bzl", "sycl_native")
+load(":toolkits.bzl", "cuda_toolkit", "ocloc_toolkit", "rocm_toolkit")
+
+_TOOLKITS = {"cuda": cuda_toolkit, "ocloc": ocloc_toolkit, "rocm": rocm_toolkit}
+
+# What sycl.conda brings if no other toolkit is named.
+_CONDA_TOOLKITS = {"cuda": {"conda_version": "12.9"}, "rocm": {"conda_version": "6.4.3"}}
+
+def _sycl_impl(module_ctx):
+    # The root module comes first, and the first toolchain is the default.
+    compilers = {}
+    for module in module_ctx.modules:
+        names = []
+        for kind in ["conda", "local", "archive"]:
+            for tag in getattr(module.tags, kind):
+                name = tag.name or getattr(tag, "version", "") or kind
+                if name in names:
+                    fail('Module {} has two SYCL toolchains named "{}". Give one of them another name.'.format(module.name, name))
+                names.append(name)
+                compilers.setdefault(name, struct(kind = kind, tag = tag, is_default = tag.default and module.is_root))
+
+    # A root module that names only a toolkit or nothing gets an installed compiler.
+    compilers = compilers or {"local": struct(kind = "local", tag = None, is_default = True)}
+    repositories = {}
+    for name, compiler in compilers.items():
+        repository = "sycl_" + "".join([c if c.isalnum() else "_" for c in name.elems()])
+        for toolkit, rule in _TOOLKITS.items():
+            default = _CONDA_TOOLKITS.get(toolkit, {}) if compiler.kind == "conda" else {}
+            rule(name = repository + "_" + toolkit, **_toolkit_source(module_ctx, toolkit, name, compilers, default))
+        sycl_compiler(
+            name = repository,
+            toolkit_prefix = repository + "_",
+            adapters = [str(label) for label in getattr(compiler.tag, "adapters", [])],
+            version = getattr(compiler.tag, "version", ""),
+            conda_version = compiler.tag.version if compiler.kind == "conda" else "",
+            **_source(compiler.tag)
+        )
+        repositories[name] = repository
+
+    defaults = [name for name, compiler in compilers.items() if compiler.is_default]
+    if len(defaults) > 1:
+        fail("Only one SYCL toolchain can have default = True, but these do: " + ", ".join(defaults))
+    sycl_toolchains(name = "sycl_toolchains", repositories = repositories, default = (defaults or compilers.keys())[0])
+    sycl_native(name = "sycl_native")
+    return module_ctx.extension_metadata(reproducible = True)
+
+def _source(tag):
+    return {name: getattr(tag, name) for name in ["packages", "path", "sha256", "strip_prefix", "urls"] if getattr(tag, name, None)}
+
+def _toolkit_source(module_ctx, toolkit, compiler, compilers, default):
+    for module in module_ctx.modules:
+        tags = getattr(module.tags, toolkit)
+        for tag in tags:
+            if tag.toolchain and tag.toolchain not in compilers:
+                fail('sycl.{}: there is no toolchain "{}", only {}.'.format(toolkit, tag.toolchain, ", ".join(compilers)))
+            if len([1 for source in (getattr(tag, "version", ""), tag.path, tag.urls) if source]) > 1:
+                fail("sycl.{}: give only one of version, path and urls.".format(toolkit))
+        for tag in [tag for tag in tags if tag.toolchain == compiler] + [tag for tag in tags if not tag.toolchain]:
+            return _source(tag) | {"conda_version": getattr(tag, "version", "")}
+    return default
+
+_COMPILER_ATTRS = {
+    "adapters": attr.label_list(
+        doc = "Runtime adapters such as `libur_adapter_cuda.so.0`, and libraries that they need, to put beside the runtime.",
+    ),
+    "default": attr.bool(
+        doc = "Whether to use this toolchain when `--@rules_sycl//sycl:toolchain` is not given. " +
+              "Without it the root module's first is used, in the order `conda`, `local`, `archive`.",
+    ),
+    "name": attr.string(doc = "The name for `--@rules_sycl//sycl:toolchain`. By default the version, or else the tag's name."),
+}
+
+_ARCHIVE_ATTRS = {
+    "sha256": attr.string(doc = "The archive's SHA-256."),
+    "strip_prefix": attr.string(doc = "A directory to strip from the paths in the archive."),
+    "urls": attr.string_list(doc = "Where to download an archive."),
+}
+
+_PACKAGES_ATTR = {
+    "packages": attr.string_dict(doc = "The conda packages to install in place of the built-in list: `NAME=VERSION=BUILD` to SHA-256."),
+}
+
+def _toolkit_tag(doc, path, version = None):
+    return tag_class(
+        doc = doc + " With no attribute, an installed one is looked for.",
+        attrs = _ARCHIVE_ATTRS | {
+            "path": attr.string(doc = path),
+            "toolchain": attr.string(doc = "The toolchain that this is for; by default all."),
+        } | (_PACKAGES_ATTR | {"version": attr.string(doc = version)} if version else {}),
+    )
+
+sycl = module_extension(
+    implementation = _sycl_impl,
+    doc = "Provides and registers SYCL toolchains. With no tag, it looks for an installed compiler.",
+    tag_classes = {
+        "archive": tag_class(
+            doc = "A compiler from an archive: a release of intel/llvm, or a copy of an installation.",
+            attrs = _COMPILER_ATTRS | _ARCHIVE_ATTRS | {
+                "urls": attr.string_list(doc = "Where to download the archive.", mandatory = True),
+                "version": attr.string(doc = "The version of Intel's compiler, such as 2025.3.2. Without it the `driver` pipeline is used."),
+            },
+        ),
+        "conda": tag_class(
+            doc = "Intel's compiler, runtime and CPU device from conda-forge, with CUDA 12.9 and ROCm 6.4.3 when a build needs them.",
+            attrs = _COMPILER_ATTRS | _PACKAGES_ATTR | {
+                "version": attr.string(doc = "The compiler's version: 2025.3.2, 2025.2.0 and 2025.1.0 are pinned.", mandatory = True),
+            },
+        ),
+        "cuda": _toolkit_tag("The CUDA toolkit for NVIDIA targets.", "An installed toolkit.", "A version from conda-forge: 12.9 and 13.0 are pinned."),
+        "local": tag_class(
+            doc = "An installed oneAPI, intel/llvm or conda compiler.",
+            attrs = _COMPILER_ATTRS | {"path": attr.string(doc = "Its directory. By default the usual places are searched.")},
+        ),
+        "ocloc": _toolkit_tag("The offline compiler for Intel GPUs.", "A directory with `bin/ocloc` and all that it needs."),
+        "rocm": _toolkit_tag("The ROCm device libraries for AMD targets.", "An installed ROCm.", "A version from conda-forge: 6.4.3 is pinned."),
+    },
+)

@@ -1,0 +1,48 @@
+"""The small repository that registers every toolchain without fetching any."""
+
+_HEAD = """\
+load("@rules_sycl//sycl/private/toolchain:toolchain.bzl", "sycl_toolchain")
+
+LINUX_X86_64 = ["@platforms//os:linux", "@platforms//cpu:x86_64"]
+
+sycl_toolchain(name = "unknown_name", missing = {missing})
+
+# Registered last, as registration goes by name.
+toolchain(
+    name = "unknown",
+    exec_compatible_with = LINUX_X86_64,
+    target_compatible_with = LINUX_X86_64,
+    toolchain = ":unknown_name",
+    toolchain_type = "@rules_sycl//sycl:toolchain_type",
+)
+"""
+
+_TOOLCHAIN = """
+config_setting(name = "chosen_{number}", flag_values = {{"@rules_sycl//sycl:toolchain": {name}}})
+
+toolchain(
+    name = "toolchain_{number}",
+    exec_compatible_with = LINUX_X86_64,
+    target_compatible_with = LINUX_X86_64,
+    target_settings = [":chosen_{number}"],
+    toolchain = "@{repository}//:toolchain",
+    toolchain_type = "@rules_sycl//sycl:toolchain_type",
+)
+"""
+
+def _sycl_toolchains_impl(repository_ctx):
+    repositories = repository_ctx.attr.repositories
+    missing = "--@rules_sycl//sycl:toolchain names no toolchain of MODULE.bazel. There are: {}.".format(", ".join(repositories))
+    choices = repositories | {"": repositories[repository_ctx.attr.default]}
+    repository_ctx.file("BUILD.bazel", _HEAD.format(missing = repr(missing)) + "".join([
+        _TOOLCHAIN.format(number = number, name = repr(name), repository = repository)
+        for number, (name, repository) in enumerate(choices.items())
+    ]))
+
+sycl_toolchains = repository_rule(
+    implementation = _sycl_toolchains_impl,
+    attrs = {
+        "default": attr.string(doc = "The name of the toolchain to use when none is chosen."),
+        "repositories": attr.string_dict(doc = "The repository of each toolchain, by name."),
+    },
+)

@@ -1,0 +1,74 @@
+"""Repositories that give CUDA, ROCm's device libraries and ocloc one layout each, wherever they come from.
+
+None fails if its toolkit is missing: that is an error only for the builds that need it.
+"""
+
+load(":source.bzl", "SOURCE_ATTRS", "fetch_source", "first_existing", "usual_places", "write_build")
+
+def _missing(repository_ctx, what, places, remedy):
+    message = "{} was not found in {}. {}".format(what, ", ".join([str(place) for place in places]) or "the usual places", remedy)
+    write_build(repository_ctx, "sycl_toolkit", {"missing": message})
+
+_CUDA_FILES = {
+    "bin/fatbinary": ["bin/fatbinary"],
+    "bin/ptxas": ["bin/ptxas"],
+    "include/cuda.h": ["include/cuda.h", "targets/x86_64-linux/include/cuda.h"],
+    "nvvm/libdevice/libdevice.10.bc": ["nvvm/libdevice/libdevice.10.bc", "lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"],
+}
+
+def _cuda_toolkit_impl(repository_ctx):
+    given = fetch_source(repository_ctx, "cuda")
+    places = [given] if given else usual_places(repository_ctx, ["CUDA_PATH", "CUDA_HOME"], ["ptxas"], ["/usr/local/cuda", "/opt/cuda"])
+    remedy = 'Add sycl.cuda(version = "12.9") or sycl.cuda(path = ...) to MODULE.bazel.'
+    roots = [place for place in places if place.get_child("bin/ptxas").exists]
+    if not roots:
+        _missing(repository_ctx, "CUDA's ptxas", places, remedy)
+        return
+    for name, candidates in _CUDA_FILES.items():
+        file = first_existing(roots[0], candidates)
+        if not file:
+            _missing(repository_ctx, "CUDA's " + name, roots[:1], remedy)
+            return
+        repository_ctx.symlink(file, name)
+
+    # The compiler accepts a toolkit only if these directories exist, also in a sandbox.
+    markers = ["bin/.keep", "lib64/.keep"]
+    for marker in markers:
+        repository_ctx.file(marker, executable = False)
+    number = int(repository_ctx.read("include/cuda.h", watch = "no").partition("#define CUDA_VERSION")[2].partition("\n")[0].strip() or "0")
+    write_build(repository_ctx, "sycl_toolkit", {
+        "compile_files": markers + [name for name in _CUDA_FILES if not name.startswith("bin/")],
+        "link_files": [name for name in _CUDA_FILES if name.startswith("bin/")],
+        "version": "{}.{}".format(number // 1000, number % 1000 // 10) if number else "",
+    })
+
+def _rocm_toolkit_impl(repository_ctx):
+    given = fetch_source(repository_ctx, "rocm")
+    places = [given] if given else usual_places(repository_ctx, ["ROCM_PATH"], ["hipcc"], ["/opt/rocm", "/usr"])
+    for place in places:
+        library = first_existing(place, [directory + "ockl.bc" for directory in ["amdgcn/bitcode/", "lib/amdgcn/bitcode/", "lib/x86_64-linux-gnu/amdgcn/bitcode/", ""]])
+        if library:
+            repository_ctx.symlink(library.dirname, "bitcode")
+            write_build(repository_ctx, "sycl_toolkit", {"version": repository_ctx.attr.conda_version}, {"compile_files": 'glob(["bitcode/*.bc"])'})
+            return
+    _missing(repository_ctx, "AMD's device library ockl.bc", places, 'Add sycl.rocm(version = "6.4.3") or sycl.rocm(path = ...) to MODULE.bazel.')
+
+def _ocloc_toolkit_impl(repository_ctx):
+    root = fetch_source(repository_ctx, "ocloc")
+    named = repository_ctx.getenv("RULES_SYCL_OCLOC")
+    if not root and named:
+        root = repository_ctx.path(named)
+
+    # A directory that was named holds all that ocloc needs; an installed ocloc uses the machine's libraries.
+    places = [root] if root else usual_places(repository_ctx, [], ["ocloc"], ["/usr"])
+    found = [place for place in places if place.get_child("bin/ocloc").exists]
+    if not found:
+        _missing(repository_ctx, "Intel's bin/ocloc", places, "Install intel-ocloc, or add sycl.ocloc(path = ...) or sycl.ocloc(urls = ...) to MODULE.bazel.")
+        return
+    for name in [name for name in ["bin", "lib", "lib64", "libexec"] if root.get_child(name).exists] if root else ["bin/ocloc"]:
+        repository_ctx.symlink(found[0].get_child(name), name)
+    write_build(repository_ctx, "sycl_toolkit", {}, {"link_files": 'glob(["bin/**", "lib*/**"], allow_empty = True)'})
+
+cuda_toolkit = repository_rule(implementation = _cuda_toolkit_impl, attrs = SOURCE_ATTRS)
+rocm_toolkit = repository_rule(implementation = _rocm_toolkit_impl, attrs = SOURCE_ATTRS)
+ocloc_toolkit = repository_rule(implementation = _ocloc_toolkit_impl, attrs = SOURCE_ATTRS)

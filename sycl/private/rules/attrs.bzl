@@ -1,0 +1,38 @@
+"""The attributes that the rules share."""
+
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//sycl/private:context.bzl", "CC_TOOLCHAIN_ATTRS")
+load("//sycl/private:overrides.bzl", "attributes_transition", "precompiled_transition")
+load("//sycl/private:settings.bzl", "SETTING_NAMES")
+load(":rdc.bzl", "rdc_aspect")
+
+def like_cc(name):
+    """Returns the documentation of an attribute that the C++ rules have too."""
+    return "As `{}` of the C++ rules.".format(name)
+
+def deps_attr(name):
+    """Returns an attribute for C++ and SYCL libraries."""
+    return attr.label_list(doc = like_cc(name), providers = [CcInfo], aspects = [rdc_aspect])
+
+COMMON_ATTRS = CC_TOOLCHAIN_ATTRS | {
+    name: attr.string_list(doc = like_cc(name))
+    for name in ["conlyopts", "copts", "cxxopts", "defines", "includes", "linkopts", "local_defines"]
+} | {
+    name: attr.label_list(doc = like_cc(name), allow_files = True)
+    for name in ["additional_compiler_inputs", "additional_linker_inputs", "data"]
+} | {
+    name: attr.string_list(doc = "Replaces `--@rules_sycl//sycl:{}`, unless empty.".format(name))
+    for name in SETTING_NAMES
+} | {
+    "deps": deps_attr("deps"),
+    "jit": attr.bool(doc = "Replaces `--@rules_sycl//sycl:jit`, if given.", default = True),
+    "sets_jit": attr.bool(doc = "Private: set by the macro."),
+    "srcs": attr.label_list(
+        doc = "C++ sources, which the SYCL compiler compiles; C and assembly, which the C++ toolchain compiles; " +
+              "private headers; and precompiled objects and libraries.",
+        allow_files = True,
+    ),
+    "_context": attr.label(default = "//sycl/private:settings", cfg = attributes_transition),
+    "_precompiled": attr.label(default = "//sycl/private:precompiled", cfg = precompiled_transition),
+    "_runtime": attr.label(default = "//sycl/private/runtime"),
+}

@@ -1,0 +1,97 @@
+"""The rules behind sycl_binary and sycl_test."""
+
+load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("@rules_cc//cc/common:cc_shared_library_info.bzl", "CcSharedLibraryInfo")
+load("//sycl/private:context.bzl", "TOOLCHAINS")
+load("//sycl/private:devices.bzl", "DEVICES", "device_named")
+load("//sycl/private:error.bzl", "report")
+load("//sycl/private:overrides.bzl", "program_transition")
+load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclRuntimeInfo")
+load(":attrs.bzl", "COMMON_ATTRS", "like_cc")
+load(":objects.bzl", "build_objects", "collect_runfiles")
+load(":options.bzl", "expand")
+load(":program.bzl", "link_program")
+load(":sources.bzl", "prepare_sources")
+
+def _program_providers(ctx, extra_objects = [], environment = {}):
+    context = ctx.attr._context[0][SyclContextInfo]
+    static = {"fully": False, "off": True}.get(context.dynamic_mode, ctx.attr.linkstatic)
+    sources = prepare_sources(ctx, str(ctx.label), ["static_linking_mode" if static else "dynamic_linking_mode"])
+    if sources.error:
+        return _failure(ctx, sources.error)
+    built = build_objects(ctx, context, sources, extra_objects = extra_objects)
+    program = link_program(ctx, sources, built.outputs, static)
+    return [
+        DefaultInfo(executable = program.file, runfiles = collect_runfiles(ctx, program.shared_libraries)),
+        OutputGroupInfo(compilation_outputs = depset(built.outputs.pic_objects)),
+        RunEnvironmentInfo(
+            environment = environment | {name: expand(ctx, "env", value) for name, value in ctx.attr.env.items()},
+            inherited_environment = getattr(ctx.attr, "env_inherit", []),
+        ),
+        coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["deps", "data"]),
+    ]
+
+def _failure(ctx, message):
+    report(ctx, message)
+    return []
+
+def _sycl_binary_impl(ctx):
+    return _program_providers(ctx)
+
+def _sycl_test_impl(ctx):
+    name = ctx.attr.device or ctx.attr._device[BuildSettingInfo].value
+    if not name:
+        return _program_providers(ctx)
+    device = device_named(name)
+    if not device:
+        return _failure(ctx, '{}: "{}" is not one of {}, or a selector such as cuda:1.'.format(
+            "device of {}".format(ctx.label) if ctx.attr.device else "--@rules_sycl//sycl:device",
+            name,
+            ", ".join(DEVICES),
+        ))
+    return _program_providers(
+        ctx,
+        extra_objects = ctx.attr._runtime[SyclRuntimeInfo].require_device,
+        environment = {"ONEAPI_DEVICE_SELECTOR": device.selector},
+    ) + [testing.ExecutionInfo({"requires-gpu": ""} if device.worker else {})]
+
+_PROGRAM_ATTRS = COMMON_ATTRS | {
+    "dynamic_deps": attr.label_list(doc = like_cc("dynamic_deps"), providers = [CcSharedLibraryInfo]),
+    "env": attr.string_dict(doc = like_cc("env")),
+    "malloc": attr.label(doc = like_cc("malloc"), providers = [CcInfo]),
+}
+
+sycl_binary = rule(
+    implementation = _sycl_binary_impl,
+    doc = "A program, or with `linkshared` a shared library, whose sources may hold SYCL kernels. " +
+          "Its architecture attributes apply to its dependencies too.",
+    attrs = _PROGRAM_ATTRS | {
+        "linkshared": attr.bool(doc = like_cc("linkshared")),
+        "linkstatic": attr.bool(doc = like_cc("linkstatic"), default = True),
+        "stamp": attr.int(doc = like_cc("stamp"), default = -1, values = [-1, 0, 1]),
+    },
+    cfg = program_transition,
+    executable = True,
+    fragments = ["cpp"],
+    toolchains = TOOLCHAINS,
+)
+
+sycl_test = rule(
+    implementation = _sycl_test_impl,
+    doc = "A test whose sources may hold SYCL kernels. Its architecture attributes apply to its dependencies too.",
+    attrs = _PROGRAM_ATTRS | {
+        "device": attr.string(
+            doc = "The device to run on: {}, or a value for `ONEAPI_DEVICE_SELECTOR`. ".format(", ".join(["`%s`" % name for name in DEVICES])) +
+                  "Replaces `--@rules_sycl//sycl:device`. The test fails if there is no such device. Not configurable.",
+        ),
+        "env_inherit": attr.string_list(doc = like_cc("env_inherit")),
+        "linkstatic": attr.bool(doc = like_cc("linkstatic")),
+        "stamp": attr.int(doc = like_cc("stamp"), default = 0, values = [-1, 0, 1]),
+        "_device": attr.label(default = "//sycl:device"),
+    },
+    cfg = program_transition,
+    fragments = ["cpp"],
+    test = True,
+    toolchains = TOOLCHAINS,
+)

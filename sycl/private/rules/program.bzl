@@ -1,0 +1,68 @@
+"""Links a program or a shared library with the user's C++ toolchain."""
+
+load("@bazel_skylib//lib:paths.bzl", "paths")
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("@rules_cc//cc/common:cc_shared_library_info.bzl", "CcSharedLibraryInfo")
+load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
+
+def link_program(ctx, sources, outputs, static):
+    """Links a sycl_binary or sycl_test.
+
+    Args:
+      ctx: The rule context.
+      sources: The result of prepare_sources.
+      outputs: CcCompilationOutputs of its own objects.
+      static: Whether to prefer the static form of its libraries.
+
+    Returns:
+      A struct of `file` and `shared_libraries`, those that it loads.
+    """
+    runtime = ctx.attr._runtime[SyclRuntimeInfo]
+    deps = ctx.attr.deps + ([ctx.attr.malloc] if ctx.attr.malloc else [])
+    inputs = _replace_exported(ctx.attr.dynamic_deps, depset(
+        transitive = [dep[CcInfo].linking_context.linker_inputs for dep in deps] + [runtime.linking_context.linker_inputs],
+        order = "topological",
+    ).to_list())
+    inputs = [
+        cc_common.create_linker_input(owner = ctx.label, libraries = depset(sources.libraries)),
+    ] + inputs + [cc_common.create_linker_input(owner = ctx.label, libraries = depset(runtime.libraries))]
+
+    name = ctx.label.name
+    shared = getattr(ctx.attr, "linkshared", False)
+    named_as_file = shared and (name.endswith(".so") or ".so." in name)
+    linked = cc_common.link(
+        name = name,
+        compilation_outputs = outputs,
+        linking_contexts = [cc_common.create_linking_context(linker_inputs = depset(inputs))],
+        user_link_flags = sources.linkopts,
+        additional_inputs = ctx.files.additional_linker_inputs,
+        link_deps_statically = static,
+        output_type = "dynamic_library" if shared else "executable",
+        stamp = ctx.attr.stamp,
+        **sources.cc
+    )
+    file = linked.executable
+    if shared:
+        file = linked.library_to_link.resolved_symlink_dynamic_library or linked.library_to_link.dynamic_library
+    if named_as_file and file.basename != paths.basename(name):
+        # cc_common.link always adds "lib" and ".so".
+        decorated, file = file, ctx.actions.declare_file(name)
+        ctx.actions.symlink(output = file, target_file = decorated, is_executable = True)
+    return struct(file = file, shared_libraries = [
+        library.dynamic_library
+        for linker_input in inputs
+        for library in linker_input.libraries
+        if library.dynamic_library and not (static and (library.static_library or library.pic_static_library))
+    ])
+
+def _replace_exported(dynamic_deps, inputs):
+    """Puts shared libraries in the place of the libraries that are linked into them."""
+    shared_inputs = []
+    inside = {}
+    for dep in dynamic_deps:
+        info = dep[CcSharedLibraryInfo]
+        for shared in [info] + info.dynamic_deps.to_list():
+            shared_inputs.append(shared.linker_input)
+            inside.update({label: True for label in list(shared.exports) + list(shared.link_once_static_libs)})
+    return [linker_input for linker_input in inputs if str(linker_input.owner) not in inside] + shared_inputs

@@ -1,0 +1,30 @@
+"""Checks before any compile that a toolchain has what a target needs."""
+
+_VENDORS = {"amd": "AMD", "nvidia": "NVIDIA"}
+
+def unmet_requirement(toolchain, target):
+    """Says what the toolchain lacks for a target.
+
+    Args:
+      toolchain: The SYCL toolchain.
+      target: The device target.
+
+    Returns:
+      A message, or "".
+    """
+    cause = _cause(toolchain, target)
+    return "Cannot build for {}: {}".format(target.name, cause) if cause else ""
+
+def _cause(toolchain, target):
+    toolkit = toolchain.toolkits.get(target.backend)
+    if toolkit and toolkit.missing:
+        return toolkit.missing
+    if target.backend in _VENDORS and not toolchain.backends[target.backend].has_builtins:
+        return "the SYCL compiler has no libspirv for {} GPUs. Use sycl.conda, or a compiler built with that backend.".format(_VENDORS[target.backend])
+    if target.backend == "cpu" and not toolchain.opencl_aot:
+        return "the SYCL compiler has no opencl-aot, or no OpenCL CPU runtime beside it. Use sycl.conda, or leave cpu_arch off: the CPU device also runs SPIR-V."
+    if target.backend == "amd":
+        library = "oclc_isa_version_{}.bc".format(target.arch.partition(":")[0].removeprefix("gfx"))
+        if library not in [file.basename for file in toolkit.compile_files.to_list()]:
+            return "the ROCm device libraries lack {}. Choose newer ones with sycl.rocm in MODULE.bazel.".format(library)
+    return ""

@@ -1,0 +1,55 @@
+"""Makes the SYCL compiler use the sysroot and standard library of the user's C++ toolchain."""
+
+load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+
+# Flags of the C++ toolchain that choose the library or its ABI.
+_FOLLOWED = ("--gcc-toolchain=", "--gcc-install-dir=", "-stdlib=", "-D_GLIBCXX_", "-D_LIBCPP_")
+
+def standard_library_flags(ctx, cc_toolchain, toolchain):
+    """Reads the C++ toolchain's choice from its include directories and flags.
+
+    Args:
+      ctx: The rule context.
+      cc_toolchain: The user's C++ toolchain.
+      toolchain: The SYCL toolchain.
+
+    Returns:
+      The flags, and an error message or "".
+    """
+    features = cc_common.configure_features(ctx = ctx, cc_toolchain = cc_toolchain, requested_features = ctx.features, unsupported_features = ctx.disabled_features)
+    command = cc_common.get_memory_inefficient_command_line(
+        feature_configuration = features,
+        action_name = ACTION_NAMES.cpp_compile,
+        variables = cc_common.create_compile_variables(cc_toolchain = cc_toolchain, feature_configuration = features),
+    )
+    if toolchain.icpx and "-stdlib=libc++" in command:
+        return [], "The C++ toolchain uses libc++, but Intel's SYCL runtime is built for libstdc++. Choose a C++ toolchain that uses libstdc++."
+
+    flags = [flag for flag in command if flag.startswith(_FOLLOWED)]
+    sysroot = (_values(command, "--sysroot") or [cc_toolchain.sysroot])[-1]
+    if sysroot:
+        flags.append("--sysroot=" + sysroot)
+
+    # Left alone, the compiler would take the newest GCC that it finds.
+    named = _values(command, "-isystem") + _values(command, "-cxx-isystem") + _values(command, "-stdlib++-isystem")
+    for directory in _of_library(named) or _of_library(cc_toolchain.built_in_include_directories):
+        flags += ["-stdlib++-isystem", directory]
+
+    # GCC's own headers (stddef.h, intrinsics) and clang's are not for another compiler.
+    for directory in named:
+        if not _of_library([directory]) and "/lib/gcc/" not in directory and "/lib/clang/" not in directory:
+            flags += ["-idirafter", directory]
+    return flags, ""
+
+def _of_library(directories):
+    return [directory for directory in directories if "/c++/" in directory]
+
+def _values(command, flag):
+    values = []
+    for i, argument in enumerate(command):
+        if argument == flag:
+            values += command[i + 1:i + 2]
+        elif argument.startswith(flag):
+            values.append(argument.removeprefix(flag).removeprefix("="))
+    return values

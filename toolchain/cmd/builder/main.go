@@ -1,0 +1,17 @@
+// Builder does the work inside the actions of the SYCL rules. It is no public
+// interface: its verbs and flags change together with the rules.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder"
+)
+
+func main() {
+	if err := builder.Run(os.Args); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}

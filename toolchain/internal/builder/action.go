@@ -1,0 +1,117 @@
+package builder
+
+import (
+	"errors"
+	"flag"
+	"hash/fnv"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/driver"
+)
+
+// An action holds the command line of one run. Each verb uses a subset.
+type action struct {
+	driver.Compiler
+
+	library string // label of the target being built
+	source  string
+	output  string
+	scratch string // relative and stable, as compilers record file names in their output
+
+	target  string   // name of the device target
+	backend string   // its backend: spirv, nvidia, amd, intel or cpu
+	bundles []string // names of device targets inside a fat object
+
+	header, footer string // integration header and footer
+	pch, pchIndex  string
+
+	declared []string // headers that the action may read
+	unused   string   // where to list those that it did not
+
+	inputs   []string
+	rdc      []string // device code of rdc dependencies
+	kernels  []string // integration headers
+	names    []string // for wrap and deploy, what each of kernels or inputs is
+	toolDirs []string // searched for ocloc
+}
+
+func parseAction(args []string) (*action, error) {
+	if len(args) == 1 && strings.HasPrefix(args[0], "@") {
+		text, err := os.ReadFile(args[0][1:])
+		if err != nil {
+			return nil, err
+		}
+		if args, err = driver.SplitWords(string(text)); err != nil {
+			return nil, err
+		}
+	}
+	a := &action{}
+	flags := flag.NewFlagSet("builder", flag.ContinueOnError)
+	for name, value := range map[string]*string{
+		"compiler": &a.Path, "root": &a.Root, "library": &a.library, "source": &a.source,
+		"output": &a.output, "target": &a.target, "backend": &a.backend, "header": &a.header,
+		"footer": &a.footer, "pch": &a.pch, "pch-index": &a.pchIndex, "unused": &a.unused,
+	} {
+		flags.StringVar(value, name, "", "")
+	}
+	for name, list := range map[string]*[]string{
+		"bundle": &a.bundles, "declared": &a.declared, "input": &a.inputs, "rdc": &a.rdc,
+		"kernels": &a.kernels, "name": &a.names, "tool-dir": &a.toolDirs,
+	} {
+		flags.Func(name, "", func(value string) error {
+			*list = append(*list, value)
+			return nil
+		})
+	}
+	if err := flags.Parse(args); err != nil {
+		return nil, err
+	}
+	if a.output == "" {
+		return nil, errors.New("-output is missing")
+	}
+	a.Flags = flags.Args()
+	a.scratch = a.output + ".scratch"
+	a.TempDir = a.scratch
+	return a, nil
+}
+
+func (a *action) temp(name string) string {
+	return filepath.Join(a.scratch, name)
+}
+
+// fileID is the same in all passes of a source, in every checkout, and differs
+// between sources.
+func (a *action) fileID() uint64 {
+	source := a.source
+	if rest, generated := strings.CutPrefix(source, "bazel-out/"); generated {
+		_, source, _ = strings.Cut(rest, "/") // passes may run in different configurations
+	}
+	return hash(a.library + "\x00" + source)
+}
+
+func hash(text string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return h.Sum64()
+}
+
+func writeFile(path, text string) error {
+	return os.WriteFile(path, []byte(text), 0o666)
+}
+
+// nonEmpty drops the empty files that stand for sources without device code.
+func nonEmpty(paths []string) ([]string, error) {
+	var kept []string
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if info.Size() > 0 {
+			kept = append(kept, path)
+		}
+	}
+	return kept, nil
+}

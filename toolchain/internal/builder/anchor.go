@@ -1,0 +1,44 @@
+package builder
+
+import (
+	"fmt"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/driver"
+)
+
+// Nothing refers to the object that registers a library's images, so a linker
+// would leave it in its archive. Each host object therefore names a symbol that
+// the image object defines: the images are linked exactly when code that can
+// launch them is, and alwayslink keeps its usual meaning.
+
+// runtimeAnchor is defined by sycl/private/runtime/cpu_device.c.
+const runtimeAnchor = "rules_sycl_offer_cpu_device"
+
+func (a *action) imageAnchor() string {
+	return fmt.Sprintf("rules_sycl_images_%016x", hash(a.library))
+}
+
+// referToAnchors writes a header that makes an object depend on both symbols.
+func (a *action) referToAnchors() (string, error) {
+	path := a.temp("anchors.h")
+	return path, writeFile(path, fmt.Sprintf("__asm__(\".globl %s, %s\");\n", a.imageAnchor(), runtimeAnchor))
+}
+
+// defineAnchor copies an image object to the action's output, adding the symbol.
+func (a *action) defineAnchor(object string) error {
+	return a.Run(driver.Job{a.Tool("llvm-objcopy"), "--add-symbol", a.imageAnchor() + "=.text:0,global,hidden", object, a.output})
+}
+
+// emptyObject makes a host object without code.
+func (a *action) emptyObject() (string, error) {
+	source, object := a.temp("empty.c"), a.temp("empty.o")
+	if err := writeFile(source, "__asm__(\".text; .byte 0\");\n"); err != nil {
+		return "", err
+	}
+	return object, a.Run(a.hostBackend("c", source, object))
+}
+
+// hostBackend compiles a file that includes nothing to a host object.
+func (a *action) hostBackend(language, input, object string) driver.Job {
+	return driver.Job{a.Path, "-no-canonical-prefixes", "-fPIC", "-c", "-x", language, input, "-o", object}
+}

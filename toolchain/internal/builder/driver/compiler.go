@@ -1,0 +1,96 @@
+// Package driver runs the DPC++ compiler driver, its tools, and single jobs of
+// the plan that it prints for -###.
+package driver
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// workingDirectory names the execution root in the same way in every sandbox
+// and on every worker. LLVM prefers $PWD when it makes a path absolute, as it
+// does for the files of a precompiled header.
+const workingDirectory = "/proc/self/cwd"
+
+// Above this many bytes, arguments go through a response file.
+const commandLineLimit = 64 << 10
+
+// A Compiler is a driver with the flags of one action.
+type Compiler struct {
+	Path    string
+	Root    string // the directory that holds its bin, include and lib
+	Flags   []string
+	TempDir string
+	Env     []string // added to the environment of every command
+}
+
+// Tool returns the path of a program that lies beside the driver.
+func (c *Compiler) Tool(name string) string {
+	return filepath.Join(filepath.Dir(c.Path), name)
+}
+
+// Driver returns a command line that calls the driver with its flags and more.
+func (c *Compiler) Driver(more ...string) Job {
+	return append(append(Job{c.Path}, c.Flags...), more...)
+}
+
+// Command prepares a job for running.
+func (c *Compiler) Command(job Job) (*exec.Cmd, error) {
+	args := job[1:]
+	if text := joinWords(args); len(text) > commandLineLimit {
+		file := filepath.Join(c.TempDir, "arguments")
+		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
+			return nil, err
+		}
+		args = []string{"@" + file}
+	}
+	temp, err := c.absoluteTempDir()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(job[0], args...)
+	cmd.Env = append(os.Environ(),
+		"PWD="+workingDirectory,
+		"TMPDIR="+temp,
+		// A pass allocates some 300 MB in small pieces; huge pages spare it page faults.
+		"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432",
+	)
+	cmd.Env = append(cmd.Env, c.Env...)
+	return cmd, nil
+}
+
+// Output runs a job and returns what it printed, also when it fails.
+func (c *Compiler) Output(job Job) (string, error) {
+	cmd, err := c.Command(job)
+	if err != nil {
+		return "", err
+	}
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s: %w", filepath.Base(job[0]), err)
+	}
+	return string(output), err
+}
+
+// Run runs a job and shows its messages to the user.
+func (c *Compiler) Run(job Job) error {
+	output, err := c.Output(job)
+	os.Stderr.WriteString(output)
+	return err
+}
+
+func (c *Compiler) absoluteTempDir() (string, error) {
+	root, err := os.Readlink(workingDirectory)
+	if filepath.IsAbs(c.TempDir) {
+		root = ""
+	}
+	return filepath.Join(root, c.TempDir), err
+}
+
+// Normalize turns a path that the compiler reports into the form that Bazel uses.
+func Normalize(path string) string {
+	return filepath.Clean(strings.TrimPrefix(path, workingDirectory+"/"))
+}

@@ -1,0 +1,112 @@
+package merge
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// A key identifies a property in the text that sycl-post-link writes: sections
+// in brackets, holding lines of NAME=TYPE|VALUE.
+type key struct{ section, name string }
+
+// properties keeps the order of its keys, on which the runtime relies.
+type properties struct {
+	keys   []key
+	values map[key]string
+}
+
+func parseProperties(text string) *properties {
+	p := &properties{values: map[key]string{}}
+	section := ""
+	for _, line := range lines(text) {
+		if strings.HasPrefix(line, "[") {
+			section = strings.Trim(line, "[]")
+		} else if name, value, ok := strings.Cut(line, "="); ok {
+			p.set(key{section, name}, value)
+		}
+	}
+	return p
+}
+
+func (p *properties) set(k key, value string) {
+	if _, ok := p.values[k]; !ok {
+		p.keys = append(p.keys, k)
+	}
+	p.values[k] = value
+}
+
+func (p *properties) String() string {
+	var sections []string
+	text := map[string][]string{}
+	for _, k := range p.keys {
+		if text[k.section] == nil {
+			sections = append(sections, k.section)
+		}
+		text[k.section] = append(text[k.section], k.name+"="+p.values[k]+"\n")
+	}
+	var out strings.Builder
+	for _, section := range sections {
+		out.WriteString("[" + section + "]\n" + strings.Join(text[section], ""))
+	}
+	return out.String()
+}
+
+// A byte array is its length in bits (8 bytes) and its content, in a base 64
+// that fills each digit from the least significant bit.
+const (
+	byteArrayType = "2|"
+	base64Digits  = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+)
+
+func decodeByteArray(value string) []byte {
+	var data []byte
+	bits, count := 0, 0
+	for _, digit := range []byte(strings.TrimPrefix(value, byteArrayType)) {
+		bits |= max(strings.IndexByte(base64Digits, digit), 0) << count
+		if count += 6; count >= 8 {
+			data = append(data, byte(bits))
+			bits, count = bits>>8, count-8
+		}
+	}
+	if len(data) < 8 {
+		return nil
+	}
+	return data[8:][:min(le.Uint64(data)/8, uint64(len(data)-8))]
+}
+
+func encodeByteArray(content []byte) string {
+	value := []byte(byteArrayType)
+	// The length and the content are encoded as one run of bytes.
+	bits, count := 0, 0
+	for _, b := range append(le.AppendUint64(nil, uint64(len(content))*8), content...) {
+		bits |= int(b) << count
+		for count += 8; count >= 6; count -= 6 {
+			value = append(value, base64Digits[bits&63])
+			bits >>= 6
+		}
+	}
+	if count > 0 {
+		value = append(value, base64Digits[bits])
+	}
+	return string(value)
+}
+
+// commonAspects intersects byte arrays of 32-bit aspect numbers.
+func commonAspects(values []string) string {
+	var common []byte
+	for aspect := range slices.Chunk(decodeByteArray(values[0]), 4) {
+		lacks := func(value string) bool {
+			for other := range slices.Chunk(decodeByteArray(value), 4) {
+				if bytes.Equal(other, aspect) {
+					return false
+				}
+			}
+			return true
+		}
+		if !slices.ContainsFunc(values, lacks) {
+			common = append(common, aspect...)
+		}
+	}
+	return encodeByteArray(common)
+}

@@ -1,0 +1,125 @@
+// Package merge combines the images of several NVIDIA or AMD architectures.
+//
+// The SYCL runtime takes one image per vendor without looking at the GPU. The
+// vendors' drivers do look, when one image holds code for several architectures.
+package merge
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Module is one device image: the code of some kernels and what the runtime
+// must know about them.
+type Module struct {
+	Code       []byte
+	Properties string
+	Symbols    []string
+}
+
+// Images are the result of a device link.
+type Images struct {
+	Target  string
+	Flags   []string // for clang-offload-wrapper, -kind and -target first
+	Modules []Module
+}
+
+const (
+	tableFile   = "table"
+	flagsFile   = "flags"
+	tableTitles = "[Code|Properties|Symbols]"
+)
+
+// ReadTable reads a file table of sycl-post-link and the files that it names.
+func ReadTable(path string) ([]Module, error) {
+	return readTable(path, "")
+}
+
+func readTable(path, dir string) ([]Module, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	rows := lines(string(text))
+	if len(rows) == 0 || rows[0] != tableTitles {
+		return nil, fmt.Errorf("%s does not start with %s", path, tableTitles)
+	}
+	var modules []Module
+	for _, row := range rows[1:] {
+		var cells [3][]byte
+		names := strings.Split(row, "|")
+		if len(names) != len(cells) {
+			return nil, fmt.Errorf("%s has a malformed row: %s", path, row)
+		}
+		for i, name := range names {
+			if dir != "" {
+				name = filepath.Join(dir, filepath.Base(name))
+			}
+			if cells[i], err = os.ReadFile(name); err != nil {
+				return nil, err
+			}
+		}
+		modules = append(modules, Module{cells[0], string(cells[1]), lines(string(cells[2]))})
+	}
+	return modules, nil
+}
+
+// WriteTable writes modules into dir and returns the path of their file table.
+func WriteTable(dir string, modules []Module) (string, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	table := tableTitles + "\n"
+	for i, module := range modules {
+		base := filepath.Join(dir, fmt.Sprint(i))
+		table += fmt.Sprintf("%[1]s.code|%[1]s.properties|%[1]s.symbols\n", base)
+		if err := errors.Join(
+			os.WriteFile(base+".code", module.Code, 0o666),
+			os.WriteFile(base+".properties", []byte(module.Properties), 0o666),
+			writeLines(base+".symbols", module.Symbols),
+		); err != nil {
+			return "", err
+		}
+	}
+	path := filepath.Join(dir, tableFile)
+	return path, os.WriteFile(path, []byte(table), 0o666)
+}
+
+// Save writes the images into a directory that Load reads, wherever it then is.
+func (images *Images) Save(dir string) error {
+	if _, err := WriteTable(dir, images.Modules); err != nil {
+		return err
+	}
+	return writeLines(filepath.Join(dir, flagsFile), images.Flags)
+}
+
+// Load reads what Save wrote. It returns nil if there are no images.
+func Load(dir string) (*Images, error) {
+	flags, err := os.ReadFile(filepath.Join(dir, flagsFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	modules, err := readTable(filepath.Join(dir, tableFile), dir)
+	if err != nil || len(modules) == 0 {
+		return nil, err
+	}
+	return &Images{Flags: lines(string(flags)), Modules: modules}, nil
+}
+
+func lines(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+}
+
+func writeLines(path string, lines []string) error {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line + "\n")
+	}
+	return os.WriteFile(path, []byte(text.String()), 0o666)
+}

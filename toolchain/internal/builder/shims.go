@@ -1,0 +1,68 @@
+package builder
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/merge"
+)
+
+// Tools whose place the builder takes during a device link, and the variables
+// that tell it what to do there.
+const (
+	fatbinaryTool     = "fatbinary"
+	fatbinaryVariable = "RULES_SYCL_FATBINARY"
+	wrapperTool       = "clang-offload-wrapper"
+	imagesVariable    = "RULES_SYCL_IMAGES"
+)
+
+// installShim makes the driver run the builder in place of a tool.
+func (a *action) installShim(tool, variable, value string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	a.Flags = append(a.Flags, "-B"+a.scratch)
+	a.Env = append(a.Env, variable+"="+value)
+	return os.Symlink(self, a.temp(tool))
+}
+
+// fatbinaryShim calls CUDA's fatbinary with --image3 in place of --image,
+// which CUDA 12.9 warns of and 13.0 rejects.
+func fatbinaryShim(args []string) error {
+	cmd := exec.Command(os.Getenv(fatbinaryVariable))
+	for _, arg := range args {
+		if rest, ok := strings.CutPrefix(arg, "--image=profile=compute_"); ok {
+			arg = "--image3=kind=ptx,sm=" + rest
+		} else if rest, ok := strings.CutPrefix(arg, "--image=profile=sm_"); ok {
+			arg = "--image3=kind=elf,sm=" + rest
+		}
+		cmd.Args = append(cmd.Args, arg)
+	}
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return cmd.Run()
+}
+
+// wrapperShim saves the images that the driver is about to wrap, so that a
+// later action can merge them with those of other targets.
+func wrapperShim(args []string) error {
+	job := driver.Job(append([]string{wrapperTool}, args...))
+	output := job.Value("-o") + job.Joined("-o=")
+	table := args[len(args)-1]
+	if output == "" || filepath.Ext(table) != ".table" {
+		return errors.New("the compiler wraps images in an unknown way; use --@rules_sycl//sycl:pipeline=driver")
+	}
+	modules, err := merge.ReadTable(table)
+	if err != nil {
+		return err
+	}
+	flags := job[1:len(job)-1].WithoutPairs("-o", "-host").Without("-o=", "-host=", "-batch")
+	if err := (&merge.Images{Flags: flags, Modules: modules}).Save(os.Getenv(imagesVariable)); err != nil {
+		return err
+	}
+	return writeFile(output, "") // an empty module for the driver's last job
+}
