@@ -29,7 +29,7 @@ def _precompiled_headers_impl(ctx):
                 mnemonic = "SyclPrecompile",
                 progress_message = "Precompiling <sycl/sycl.hpp> for " + name,
             )
-            headers[name] = struct(file = file, index = index, flags = _without_macros(flags))
+            headers[name] = struct(file = file, index = index, source = ctx.file.header, flags = _without_macros(flags))
     return [SyclPrecompiledInfo(headers = headers)]
 
 precompiled_headers = rule(
@@ -56,7 +56,7 @@ def precompiled_header(ctx, name, flags):
       flags: The pass's flags.
 
     Returns:
-      A struct of `file` and `index`, or None.
+      A struct of `file`, `index` and `source`, or None.
     """
     if _FEATURE in ctx.disabled_features:
         return None

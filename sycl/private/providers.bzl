@@ -33,7 +33,7 @@ SyclContextInfo = provider(
 
 SyclPrecompiledInfo = provider(
     doc = "Precompiled headers for the passes of one configuration.",
-    fields = {"headers": "A dict from target name, or `host`, to a struct of `file`, `index` and the `flags` used."},
+    fields = {"headers": "A dict from target name, or `host`, to a struct of `file`, `index`, `source` and the `flags` used."},
 )
 
 SyclPassesInfo = provider(

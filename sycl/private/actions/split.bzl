@@ -106,7 +106,7 @@ def _run_pass(ctx, context, compilation, command, *, name, options, inputs, **kw
     header = precompiled_header(ctx, name, command.flags)
     if header:
         options = options | {"pch": header.file, "pch-index": header.index}
-        inputs = inputs + [header.file, header.index]
+        inputs = inputs + [header.file, header.index, header.source]
     run_builder(
         ctx,
         context,

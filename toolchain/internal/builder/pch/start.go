@@ -102,10 +102,11 @@ func newReader(index *Index, syclDir string) *reader {
 	return r
 }
 
-// read reports whether it stopped at something that can make device code.
+// read reports whether it met something that can make device code.
 func (r *reader) read(output io.Reader) bool {
 	lines := bufio.NewScanner(output)
 	lines.Buffer(nil, math.MaxInt)
+	marked := false // by SYCL_EXTERNAL, which needs no header
 	for lines.Scan() {
 		line := lines.Text()
 		if number, path, flag, ok := lineMarker(line); ok {
@@ -121,15 +122,15 @@ func (r *reader) read(output io.Reader) bool {
 			continue
 		}
 		if !file.library && (strings.Contains(line, "sycl_device") || strings.Contains(line, "sycl_kernel")) {
-			r.unchanged = false
-			return true
+			marked = true
 		}
 		if r.unchanged {
 			r.text.WriteString(line + "\n")
 			r.unchanged = file.library || r.code.accept(line, r.index, r.defined)
 		}
 	}
-	return false
+	r.unchanged = false
+	return marked
 }
 
 // move handles a line marker and reports whether it enters a SYCL header.
