@@ -112,7 +112,12 @@ func hostPass(a *action) error {
 	if err != nil {
 		return err
 	}
-	return p.run(precompilable, "-include-internal-header", renamed, "-include-internal-footer", a.footer, "-include", anchors)
+	includeHeader := "-include-internal-header"
+	if precompilable {
+		// Beside a precompiled header, the compiler silently ignores the other flag.
+		includeHeader = "-include"
+	}
+	return p.run(precompilable, includeHeader, renamed, "-include-internal-footer", a.footer, "-include", anchors)
 }
 
 func (p *pass) readStart() (*pch.Start, error) {
