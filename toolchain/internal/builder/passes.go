@@ -77,8 +77,15 @@ func devicePass(a *action) error {
 	if start.NoDeviceCode {
 		return errors.Join(writeFile(a.output, ""), writeFile(a.header, ""), writeFile(a.footer, ""), a.listUnused(start.Files))
 	}
+	if err := writeFile(a.footer, ""); err != nil {
+		return err
+	}
 	if err := p.run(start.Precompilable, headerFlag+a.header, footerFlag+a.footer); err != nil {
 		return err
+	}
+	if header, err := os.ReadFile(a.header); err != nil || len(header) == 0 {
+		// The compiler writes none without kernels, but the host pass still needs the footer.
+		return writeFile(a.header, "// No kernels.\n")
 	}
 	return a.renameLocalKernels(a.output, a.header)
 }

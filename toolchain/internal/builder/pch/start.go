@@ -80,6 +80,7 @@ type reader struct {
 	syclDir   string
 	unchanged bool // nothing so far rules the precompiled header out
 
+	builtIn  bool // in <built-in> or <command line>
 	open     []openFile
 	finished []string            // the user's files that were read to their end
 	bodies   map[string][]string // of the user's macros
@@ -136,6 +137,7 @@ func (r *reader) read(output io.Reader) bool {
 // move handles a line marker and reports whether it enters a SYCL header.
 func (r *reader) move(number int, path, flag string) bool {
 	current := &r.open[len(r.open)-1]
+	r.builtIn = strings.HasPrefix(path, "<")
 	switch {
 	case flag == "1":
 		path = driver.Normalize(path)
@@ -164,7 +166,7 @@ func (r *reader) move(number int, path, flag string) bool {
 
 func (r *reader) define(name, line string, file *openFile) {
 	r.defined[name] = strings.HasPrefix(line, "#define")
-	if r.index.files[file.path] || strings.HasPrefix(file.path, "<") && r.index.predefined[line] {
+	if r.index.files[file.path] || r.builtIn && r.index.predefined[line] {
 		return
 	}
 	r.unchanged = r.unchanged && !r.index.reactsTo(name)
