@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 const (
 	requirementsSection = "SYCL/device requirements"
+	metadataSection     = "SYCL/program metadata"
 	constantsSection    = "SYCL/specialization constants"
 	defaultsSection     = "SYCL/specialization constants default values"
 )
@@ -56,7 +58,9 @@ func mergeProperties(parts []part, symbols []string) (string, error) {
 			merged.set(k, commonAspects(values))
 		case k.section == requirementsSection:
 			// Only checked before a launch; what the launch itself needs is program metadata.
-		case k.section == defaultsSection,
+		case k.section == metadataSection && strings.HasSuffix(k.name, "@reqd_sub_group_size"):
+			// Only answers a query. AMD's architectures differ in it, and each is compiled for its own.
+		case k.section == defaultsSection && allArePrefixes(values, richest.values[k]),
 			k.section == constantsSection && !slices.ContainsFunc(values, func(value string) bool { return value != "" && value != richest.values[k] }):
 			// An architecture may leave out constants if the others keep their places in the buffer.
 			merged.set(k, richest.values[k])
@@ -68,6 +72,13 @@ func mergeProperties(parts []part, symbols []string) (string, error) {
 		}
 	}
 	return merged.String(), nil
+}
+
+// allArePrefixes reports whether the byte array whole starts with each of the others.
+func allArePrefixes(values []string, whole string) bool {
+	return !slices.ContainsFunc(values, func(value string) bool {
+		return !bytes.HasPrefix(decodeByteArray(whole), decodeByteArray(value))
+	})
 }
 
 func (p *properties) count(section string) int {
