@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rulessycl/rules_sycl/tools/internal/cache"
+)
+
+func TestARunAlternatesAndResumes(t *testing.T) {
+	work := t.TempDir()
+	var order []string
+	r := row{name: "clean", sides: bothSides, runs: 1, take: func(_ *bench, side string) (sample, error) {
+		if order = append(order, side); len(order) == 4 {
+			return sample{}, errors.New("interrupted")
+		}
+		return sample{Wall: map[string]float64{sideCMake: 30, sideBazel: 10}[side] + float64(len(order))}, nil
+	}}
+	var saved *results
+	for _, fails := range []bool{true, false} {
+		var err error
+		if saved, err = openResults(work, conditions{Jobs: 2}); err != nil {
+			t.Fatal(err)
+		}
+		if err := new(bench).measureRow(r, 3, saved); (err != nil) != fails {
+			t.Fatalf("got error %v", err)
+		}
+	}
+	if want := strings.Fields("cmake bazel bazel cmake cmake cmake bazel"); !slices.Equal(order, want) {
+		t.Errorf("measured %v, want %v", order, want)
+	}
+
+	var out strings.Builder
+	if err := report(&out, saved); err != nil || !strings.Contains(out.String(), "| clean build | 35.0 s | 13.0 s | 2.69x |") {
+		t.Errorf("error %v, report:\n%s", err, &out)
+	}
+	if _, err := openResults(work, conditions{Jobs: 4}); err == nil {
+		t.Error("results for another job count were accepted")
+	}
+}
+
+func TestAWorkDirectoryWithOtherFilesIsRefused(t *testing.T) {
+	if _, err := openResults("project", conditions{}); err == nil || !strings.Contains(err.Error(), "other files") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBothBuildsOfTheDefaultProjectHaveEverySource(t *testing.T) {
+	p, err := loadProject("project")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range p.files {
+		inCMake := strings.Contains(p.files["CMakeLists.txt"], name)
+		inBazel := strings.Contains(p.files[filepath.Dir(name)+"/BUILD.bazel"], `"`+filepath.Base(name)+`"`)
+		if filepath.Ext(name) == ".cpp" && !(inCMake && inBazel) {
+			t.Errorf("%s: in CMake %v, in Bazel %v", name, inCMake, inBazel)
+		}
+	}
+}
+
+func TestEachEditIsNewAndSparesTheOriginal(t *testing.T) {
+	dir := t.TempDir()
+	const source = "void f(sycl::queue q) { q.single_task([] {}); }\n"
+	if err := cache.WriteFiles(dir, map[string]string{"CMakeLists.txt": "", "BUILD": "", "a.cpp": "", "k.cpp": source}); err != nil {
+		t.Fatal(err)
+	}
+	p, err := loadProject(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	copied, err := p.copyTo(t.TempDir(), "copy")
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, _ := os.ReadFile(filepath.Join(copied, "k.cpp"))
+	if err := p.editIn(copied); err != nil {
+		t.Fatal(err)
+	}
+	after, _ := os.ReadFile(filepath.Join(copied, "k.cpp"))
+	original, _ := os.ReadFile(filepath.Join(dir, "k.cpp"))
+	if string(original) != source || len(before) != len(after) || string(before) == string(after) || !strings.HasPrefix(string(after), source) {
+		t.Errorf("original %q, before %q, after %q", original, before, after)
+	}
+}
+
+func TestWrongOptionsAreNamed(t *testing.T) {
+	for arg, want := range map[string]string{
+		"-rows=clean,dirty": `no row "dirty"`,
+		"-targets=sm_80":    "must include spir64",
+		"-add=sm_80":        "already",
+		"-redo=ninja":       `not "ninja"`,
+		"-repeat=0":         "at least 1",
+		"somewhere":         "-project",
+	} {
+		if _, err := parseOptions([]string{arg}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", arg, err, want)
+		}
+	}
+}

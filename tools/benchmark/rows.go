@@ -1,0 +1,246 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/tools/internal/host"
+)
+
+const (
+	sideCMake = "cmake"
+	sideBazel = "bazel"
+)
+
+// A builder is one of the two build systems, with its own copy of the project.
+type builder interface {
+	// clean forgets everything that has been built from the project.
+	clean() error
+	// settle builds for c, untimed, so that the next build starts from there
+	// and finds nothing that an earlier measurement of it left behind.
+	settle(c config) error
+	build(c config) (sample, error)
+	edit() error
+	// program returns the command that runs p as last built.
+	program(p program) *exec.Cmd
+}
+
+// A row is one comparison. It takes a sample for each of its sides in turn.
+type row struct {
+	name, title string
+	sides       []string
+	// runs is the number of samples for each of -repeat.
+	runs int
+	take func(b *bench, side string) (sample, error)
+}
+
+var bothSides = []string{sideCMake, sideBazel}
+
+// rows are ordered so that each starts from the state that the one before leaves.
+var rows = []row{
+	{"clean", "clean build", bothSides, 1, (*bench).cleanBuild},
+	{"edit", "edit one kernel file, rebuild", bothSides, 1, (*bench).editAndRebuild},
+	{"kernel-time", "kernel run time on the CPU device", bothSides, 7, (*bench).kernelTime},
+	{"image-size", "image size", bothSides, 1, (*bench).imageSize},
+	{"add-arch", "add one architecture", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.base, b.added) }},
+	{"return", "return to an earlier set of architectures", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.added, b.base) }},
+	{"host-arch", "change `host_arch`", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.base, b.tuned) }},
+	{"critical-path", "critical path for one file", []string{"all", "one"}, 1, (*bench).criticalPath},
+	{"scaling", "analysis", scalingSides(), 1, (*bench).scaling},
+}
+
+func rowNames() []string {
+	var names []string
+	for _, r := range rows {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+// bench is one run of the benchmark.
+type bench struct {
+	ctx                context.Context
+	host               host.Host
+	project            *project
+	base, added, tuned config
+	bazel              *bazel
+	builders           map[string]builder
+}
+
+// errNotApplicable marks a row for which the project lacks something.
+var errNotApplicable = errors.New("skipped")
+
+func measureRows(ctx context.Context, h host.Host, p *project, o options, saved *results) error {
+	b := &bench{ctx: ctx, host: h, project: p,
+		base: config{targets: o.Targets}, added: config{targets: o.Targets + "," + o.Add}, tuned: config{o.Targets, o.HostArch}}
+	var err error
+	if b.bazel, err = newBazel(ctx, h, p, o, b.base); err != nil {
+		return err
+	}
+	defer b.bazel.shutdown()
+	tools, err := b.bazel.setUp(saved, b.added)
+	if err != nil {
+		return err
+	}
+	cmake, err := newCMake(ctx, h, p, o, tools, saved)
+	if err != nil {
+		return err
+	}
+	b.builders = map[string]builder{sideCMake: cmake, sideBazel: b.bazel}
+
+	for _, r := range o.rows {
+		for _, side := range r.sides {
+			if o.redo == "both" || o.redo != "" && (o.redo == sideCMake) == (side == sideCMake) {
+				delete(saved.Samples, r.name+"/"+side)
+			}
+		}
+	}
+	if err := saved.save(); err != nil {
+		return err
+	}
+	for _, r := range o.rows {
+		if err := b.measureRow(r, o.repeat, saved); errors.Is(err, errNotApplicable) {
+			progress("%v", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) measureRow(r row, repeat int, saved *results) error {
+	sides := slices.Clone(r.sides)
+	for n := 1; n <= repeat*r.runs; n++ {
+		for _, side := range sides {
+			if err := saved.ensure(r.name+"/"+side, n, func() (sample, error) { return r.take(b, side) }); err != nil {
+				return err
+			}
+		}
+		slices.Reverse(sides) // neither side always goes first
+	}
+	return nil
+}
+
+func (b *bench) cleanBuild(side string) (sample, error) {
+	if err := b.builders[side].clean(); err != nil {
+		return sample{}, err
+	}
+	return b.builders[side].build(b.base)
+}
+
+func (b *bench) editAndRebuild(side string) (sample, error) {
+	builder := b.builders[side]
+	if err := builder.settle(b.base); err != nil {
+		return sample{}, err
+	}
+	if err := builder.edit(); err != nil {
+		return sample{}, err
+	}
+	return builder.build(b.base)
+}
+
+func (b *bench) change(side string, from, to config) (sample, error) {
+	if err := b.builders[side].settle(from); err != nil {
+		return sample{}, err
+	}
+	return b.builders[side].build(to)
+}
+
+var criticalPathLine = regexp.MustCompile(`Critical Path: ([0-9.]+)s`)
+
+// criticalPath edits a file and rebuilds with one job. No action then waits for
+// or competes with another, so the longest chain is what enough workers would take.
+func (b *bench) criticalPath(side string) (sample, error) {
+	c := b.base
+	if side == "one" {
+		c.targets = jitTarget
+	}
+	if err := b.bazel.settle(c); err != nil {
+		return sample{}, err
+	}
+	if err := b.bazel.edit(); err != nil {
+		return sample{}, err
+	}
+	_, output, err := b.bazel.buildProject(c, "--jobs=1")
+	if err != nil {
+		return sample{}, err
+	}
+	seconds, err := sumMatches(criticalPathLine, output)
+	return sample{Value: seconds}, err
+}
+
+// kernelTime also checks the programs, which fail on a wrong answer.
+func (b *bench) kernelTime(side string) (sample, error) {
+	if b.project.kernelSeconds == nil {
+		return sample{}, fmt.Errorf("%w: benchmark.json has no kernel_seconds", errNotApplicable)
+	}
+	return b.sumOverPrograms(side, func(cmd *exec.Cmd) (float64, error) {
+		cmd.Env = append(cmd.Environ(), "ONEAPI_DEVICE_SELECTOR=opencl:cpu")
+		output, err := host.Output(cmd)
+		if err != nil {
+			return 0, err
+		}
+		return sumMatches(b.project.kernelSeconds, output)
+	})
+}
+
+func (b *bench) imageSize(side string) (sample, error) {
+	return b.sumOverPrograms(side, func(cmd *exec.Cmd) (float64, error) {
+		inspect := b.host.GoCommand("run", "./toolchain/cmd/syclconfig", "inspect", "--json", cmd.Path)
+		inspect.Stderr = os.Stderr
+		output, err := inspect.Output()
+		if err != nil {
+			return 0, fmt.Errorf("inspecting %s: %w", cmd.Path, err)
+		}
+		var file struct{ Images []struct{ Size float64 } }
+		err = json.Unmarshal(output, &file)
+		total := 0.0
+		for _, image := range file.Images {
+			total += image.Size
+		}
+		return total, err
+	})
+}
+
+func (b *bench) sumOverPrograms(side string, figure func(*exec.Cmd) (float64, error)) (sample, error) {
+	var s sample
+	if len(b.project.Programs) == 0 {
+		return s, fmt.Errorf("%w: benchmark.json names no programs", errNotApplicable)
+	}
+	if err := b.builders[side].settle(b.base); err != nil {
+		return s, err
+	}
+	for _, p := range b.project.Programs {
+		value, err := figure(b.builders[side].program(p))
+		if err != nil {
+			return s, err
+		}
+		s.Value += value
+	}
+	return s, nil
+}
+
+// sumMatches adds up the numbers that pattern's group matches in text.
+func sumMatches(pattern *regexp.Regexp, text string) (float64, error) {
+	matches := pattern.FindAllStringSubmatch(text, -1)
+	if len(matches) == 0 {
+		return 0, fmt.Errorf("nothing matches %q in:\n%s", pattern, strings.TrimSpace(text))
+	}
+	sum := 0.0
+	for _, match := range matches {
+		value, err := strconv.ParseFloat(match[1], 64)
+		if err != nil {
+			return 0, err
+		}
+		sum += value
+	}
+	return sum, nil
+}
