@@ -1,3 +1,5 @@
+#include <sycl/sycl.hpp>
+
 #include "relu.hpp"
 
 namespace activation {

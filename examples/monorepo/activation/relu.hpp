@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/sycl.hpp>
+
 namespace activation {
 
 // Returns x, or 0 if x is negative. Kernels in any library may call it.

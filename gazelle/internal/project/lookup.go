@@ -40,7 +40,8 @@ func (p *Project) search(from *file, inc cpp.Include) resolution {
 	name := path.Clean(inc.Name)
 	if !inc.Angled && !path.IsAbs(name) {
 		if f := p.fileIn(from.dir.rel, name); f != nil {
-			r := resolution{file: f}
+			// A generated file lies in another tree, which only a root spans.
+			r := resolution{file: f, root: from.dir.rel, needsRoot: f.generated}
 			if l, ok := p.override(from.dir, f.path); ok {
 				r.override = &l
 			}
