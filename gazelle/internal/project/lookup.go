@@ -28,7 +28,9 @@ type resolution struct {
 // lookUp finds a header the way a compiler would, and where that needs an
 // include path that no directive gives, infers one.
 func (p *Project) lookUp(from *file, inc cpp.Include) resolution {
-	if inc.Computed {
+	if inc.Computed && inc.Name == "__FILE__" {
+		return resolution{file: from}
+	} else if inc.Computed {
 		return resolution{}
 	}
 	r := p.search(from, inc)
