@@ -1,0 +1,122 @@
+// Package release tests the ways in which a user gets rules_sycl without a registry.
+package release
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
+)
+
+const version = "1.2.3"
+
+func TestMain(m *testing.M) { bazeltest.Main(m) }
+
+func TestGitOverride(t *testing.T) {
+	repo := newRepository(t)
+	commit := strings.TrimSpace(run(t, repo, "git", "rev-parse", "HEAD"))
+	override := fmt.Sprintf(`git_override(module_name = "rules_sycl", remote = %q, commit = %q)`, "file://"+repo, commit)
+	runSmokeTest(t, "git", bazeltest.Options{Override: override})
+}
+
+// The workspace is the archive's own smoke test, the launcher is the archive's,
+// and the override is the one that tools/release prints.
+func TestArchiveOverride(t *testing.T) {
+	repo, out := newRepository(t), t.TempDir()
+	printed := run(t, repo, "tools/release", version, out)
+	_, override, _ := strings.Cut(printed, "\n")
+	run(t, out, "tar", "-xzf", "rules_sycl-"+version+".tar.gz")
+	unpacked := bazeltest.Scratch("unpacked")
+	if err := os.RemoveAll(unpacked); err != nil {
+		t.Fatal(err)
+	}
+	run(t, out, "mv", "rules_sycl-"+version, unpacked)
+	runSmokeTest(t, "archive", bazeltest.Options{Override: override, Checkout: unpacked, Source: filepath.Join(unpacked, "tests/smoke")})
+}
+
+func TestOneCommitGivesOneArchive(t *testing.T) {
+	repo := newRepository(t)
+	var archives [2][]byte
+	for i := range archives {
+		out := t.TempDir()
+		run(t, repo, "tools/release", version, out)
+		var err error
+		if archives[i], err = os.ReadFile(filepath.Join(out, "rules_sycl-"+version+".tar.gz")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !bytes.Equal(archives[0], archives[1]) {
+		t.Error("two archives of one commit differ")
+	}
+}
+
+func TestReleaseRefusesWhatWouldMislead(t *testing.T) {
+	repo := newRepository(t)
+	if err := os.WriteFile(filepath.Join(repo, "LICENSE"), nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for arg, want := range map[string]string{"v1.2.3": "usage:", version: "uncommitted changes"} {
+		out, err := exec.Command(filepath.Join(repo, "tools/release"), arg, t.TempDir()).CombinedOutput()
+		if err == nil || !bytes.Contains(out, []byte(want)) {
+			t.Errorf("tools/release %s: %v, %q; want a failure that says %q", arg, err, out, want)
+		}
+	}
+}
+
+// runSmokeTest builds tests/smoke for NVIDIA, AMD and SPIR-V and runs its kernel.
+func runSmokeTest(t *testing.T, name string, o bazeltest.Options) {
+	if o.Source == "" {
+		o.Source = "../smoke"
+	}
+	o.Files = map[string]string{"MODULE.bazel": bazeltest.DefaultModule}
+	o.OutputBase = "smoke"
+	o.Flags = []string{"--@rules_sycl//sycl:cuda_arch=sm_80", "--@rules_sycl//sycl:hip_arch=gfx90a"}
+	w := bazeltest.Open(t, name, o)
+	defer w.Shutdown(t)
+	bazeltest.Contains(t, w.Run(t, "run", "//:square_test").Output(), "12 squared is 144")
+
+	program, err := os.ReadFile(w.Bin("square_test"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, target := range []string{"nvptx64", "amdgcn", "spir64"} {
+		if !bytes.Contains(program, []byte("__CLANG_OFFLOAD_BUNDLE__sycl-"+target)) {
+			t.Errorf("the program has no %s image", target)
+		}
+	}
+	// A local_path_override would leave a symlink here.
+	fetched, _ := filepath.Glob(w.ExecPath("external/rules_sycl?"))
+	if !slices.ContainsFunc(fetched, func(dir string) bool { info, err := os.Lstat(dir); return err == nil && info.IsDir() }) {
+		t.Errorf("Bazel did not fetch its own copy of rules_sycl: %q", fetched)
+	}
+}
+
+// newRepository returns a git repository whose one commit is the working tree.
+func newRepository(t *testing.T) string {
+	t.Helper()
+	repo := t.TempDir()
+	bazeltest.CopyCheckout(t, repo)
+	run(t, repo, "git", "init", "--quiet")
+	run(t, repo, "git", "add", "--all")
+	run(t, repo, "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgSign=false",
+		"commit", "--quiet", "--no-verify", "--message=Snapshot")
+	return repo
+}
+
+func run(t *testing.T, dir, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
+	}
+	return string(out)
+}
