@@ -2,6 +2,7 @@
 
 load("//sycl/private:precompiled.bzl", "precompiled_header")
 load(":command.bzl", "device_link_command", "pass_command", "run_builder")
+load(":coverage.bzl", "instrumentation")
 load(":outputs.bzl", "library_path", "source_output")
 
 def device_code(ctx, context, compilation, target, rdc):
@@ -44,7 +45,6 @@ def device_code(ctx, context, compilation, target, rdc):
         context,
         verb = "device-link",
         options = {
-            "backend": target.backend,
             "bundle": target.bundle,
             "input": bitcode,
             "kernels": headers,
@@ -73,10 +73,10 @@ def host_objects(ctx, context, compilation, device):
       device: The result of device_code for the first target.
 
     Returns:
-      An object for each source.
+      A struct of `objects`, one for each source, and their coverage `notes`.
     """
     command = pass_command(ctx, context, None, compilation.copts)
-    objects = []
+    objects, notes = [], []
     for source, device_header, device_footer in zip(compilation.sources, device.headers, device.footers):
         header, footer = device_header, device_footer
 
@@ -87,20 +87,22 @@ def host_objects(ctx, context, compilation, device):
             ctx.actions.symlink(output = header, target_file = device_header)
             ctx.actions.symlink(output = footer, target_file = device_footer)
         output = source_output(ctx, source, source.basename + ".o")
+        coverage = instrumentation(ctx, compilation, source)
         _run_pass(
             ctx,
             context,
             compilation,
-            command,
+            struct(flags = command.flags + coverage.flags, files = command.files),
             name = "host",
             verb = "host-pass",
             options = {"footer": footer, "header": header, "output": output, "source": source},
-            inputs = [source, header, footer],
-            outputs = [output],
+            inputs = [source, header, footer] + coverage.inputs,
+            outputs = [output] + coverage.outputs,
             mnemonic = "SyclHostCompile",
         )
         objects.append(output)
-    return objects
+        notes += coverage.notes
+    return struct(objects = objects, notes = notes)
 
 def _run_pass(ctx, context, compilation, command, *, name, options, inputs, **kwargs):
     header = precompiled_header(ctx, name, command.flags)

@@ -21,7 +21,6 @@ type action struct {
 	scratch string // relative and stable, as compilers record file names in their output
 
 	target  string   // name of the device target
-	backend string   // its backend: spirv, nvidia, amd, intel or cpu
 	bundles []string // names of device targets inside a fat object
 
 	header, footer string // integration header and footer
@@ -51,7 +50,7 @@ func parseAction(args []string) (*action, error) {
 	flags := flag.NewFlagSet("builder", flag.ContinueOnError)
 	for name, value := range map[string]*string{
 		"compiler": &a.Path, "root": &a.Root, "library": &a.library, "source": &a.source,
-		"output": &a.output, "target": &a.target, "backend": &a.backend, "header": &a.header,
+		"output": &a.output, "target": &a.target, "header": &a.header,
 		"footer": &a.footer, "pch": &a.pch, "pch-index": &a.pchIndex, "unused": &a.unused,
 	} {
 		flags.StringVar(value, name, "", "")

@@ -146,21 +146,19 @@ func (a *action) runDriverLink(objects []string, output string) error {
 	}
 	messages, err := a.Output(a.Driver("-fsycl-link", "-o", output).With(objects...))
 
-	// NVIDIA's and AMD's own linkers have the last word, since their drivers supply
-	// functions such as vprintf. For the others the compiler merely warns.
+	// The compiler merely warns, and the program would fail when it launches the kernel.
 	if undefined := kernels.Undefined(messages); len(undefined) > 0 {
-		if err != nil || (a.backend != "nvidia" && a.backend != "amd") {
-			return fmt.Errorf("device code in %s calls %s, which it cannot reach.\n"+
-				"Define it with SYCL_EXTERNAL in this target, or in a sycl_library among its dependencies "+
-				"that has rdc = True and is built for %s", a.library, strings.Join(undefined, ", "), a.target)
-		}
-		return nil
+		return fmt.Errorf("device code in %s calls %s, which it cannot reach.\n"+
+			"Define it with SYCL_EXTERNAL in this target, or in a sycl_library among its dependencies "+
+			"that has rdc = True and is built for %s", a.library, strings.Join(undefined, ", "), a.target)
 	}
-	os.Stderr.WriteString(withoutChatter(messages, err))
+	if err != nil || hasWarnings(messages) {
+		os.Stderr.WriteString(messages)
+	}
 	return err
 }
 
-// findLinkTools lets the driver find ocloc, and opencl-aot the CPU runtime.
+// findLinkTools lets the driver find ocloc.
 func (a *action) findLinkTools() error {
 	path := os.Getenv("PATH")
 	if path == "" {
@@ -177,10 +175,8 @@ func (a *action) findLinkTools() error {
 	return nil
 }
 
-// withoutChatter drops the progress lines of ocloc and opencl-aot from a link that succeeded.
-func withoutChatter(messages string, err error) string {
-	if err != nil || strings.Contains(strings.ToLower(messages), "warning") {
-		return messages
-	}
-	return ""
+// hasWarnings tells them from the progress lines of ocloc and opencl-aot, and
+// from reports of the functions that CUDA's driver defines.
+func hasWarnings(messages string) bool {
+	return strings.Count(strings.ToLower(messages), "warning") > strings.Count(messages, kernels.UndefinedWarning)
 }

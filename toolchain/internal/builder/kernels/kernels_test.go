@@ -74,7 +74,7 @@ func TestCompareNamesKernelsThatATargetCannotRun(t *testing.T) {
 
 func TestUndefinedGivesReadableNames(t *testing.T) {
 	var output string
-	for _, symbol := range []string{"_Z3exti", "_ZNK2ns3Foo3barEv", "plain", "_Z3exti"} {
+	for _, symbol := range []string{"_Z3exti", "_ZNK2ns3Foo3barEv", "plain", "vprintf", "_Z3exti"} {
 		output += "warning: Undefined function " + symbol + " found in x.bc.\n"
 	}
 	if got, want := Undefined(output), []string{"ext (_Z3exti)", "ns::Foo::bar (_ZNK2ns3Foo3barEv)", "plain"}; !slices.Equal(got, want) {

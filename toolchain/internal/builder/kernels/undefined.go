@@ -5,16 +5,22 @@ import (
 	"strings"
 )
 
+// UndefinedWarning starts the compiler's report of a function without a body.
+const UndefinedWarning = "Undefined function "
+
+// systemCalls are the functions that CUDA's driver supplies to a kernel.
+var systemCalls = []string{"vprintf", "malloc", "free"}
+
 // Undefined returns the functions that a device link's output reports as
 // defined nowhere, each as "name (symbol)".
 func Undefined(output string) []string {
 	var functions []string
-	for _, warning := range strings.Split(output, "Undefined function ")[1:] {
+	for _, warning := range strings.Split(output, UndefinedWarning)[1:] {
 		function, _, _ := strings.Cut(warning, " ")
 		if name := qualifiedName(function); name != "" {
 			function = name + " (" + function + ")"
 		}
-		if !slices.Contains(functions, function) {
+		if !slices.Contains(functions, function) && !slices.Contains(systemCalls, function) {
 			functions = append(functions, function)
 		}
 	}
