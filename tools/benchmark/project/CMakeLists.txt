@@ -16,11 +16,13 @@ target_link_options(shared INTERFACE ${sycl_flags})
 target_link_libraries(shared INTERFACE support)
 
 add_library(algorithms STATIC algorithms/histogram.cpp algorithms/reduce.cpp algorithms/scan.cpp)
+add_library(imaging STATIC imaging/blur.cpp imaging/fourier.cpp imaging/fractal.cpp imaging/median.cpp
+  imaging/reference_filters.cpp imaging/reference_fourier.cpp imaging/transpose.cpp)
 add_library(linalg STATIC linalg/axpy.cpp linalg/csr.cpp linalg/gemm.cpp linalg/spmv.cpp)
 add_library(physics STATIC physics/fields.cpp physics/nbody.cpp)
-foreach(library algorithms linalg physics)
+foreach(library algorithms imaging linalg physics)
   target_link_libraries(${library} PUBLIC shared)
 endforeach()
 
 add_executable(app app/main.cpp)
-target_link_libraries(app PRIVATE algorithms linalg physics)
+target_link_libraries(app PRIVATE algorithms imaging linalg physics)

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "algorithms/algorithms.hpp"
+#include "imaging/imaging.hpp"
 #include "linalg/linalg.hpp"
 #include "physics/physics.hpp"
 
@@ -10,6 +11,7 @@ int main() {
   const std::pair<const char*, Result (*)(sycl::queue&)> workloads[] = {
       {"axpy", axpy},     {"gemm", gemm}, {"spmv", spmv},     {"histogram", histogram},
       {"reduce", reduce}, {"scan", scan}, {"fields", fields}, {"nbody", nbody},
+      {"blur", blur},     {"fourier", fourier}, {"fractal", fractal}, {"median", median}, {"transpose", transpose},
   };
   sycl::queue queue{sycl::property::queue::in_order{}};
   Result total;
