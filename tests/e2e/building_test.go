@@ -1,0 +1,69 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
+)
+
+func TestOnlyAffectedPassesRerun(t *testing.T) {
+	w := workspace(t)
+	flags := []string{"//incremental", "--features=-precompiled_header", setting + "cuda_arch=sm_90"}
+	rerun := func(t *testing.T, more ...string) []string {
+		flags = append(flags, more...)
+		_, log := w.Logged(t, "build", flags...)
+		return passes(log)
+	}
+	w.Clean(t)
+	rerun(t)
+
+	for _, edit := range []struct {
+		header string
+		want   []string
+	}{
+		{"unused.hpp", nil},
+		{"nvidia.hpp", []string{"one.cpp sm_90"}},
+		{"device.hpp", []string{"one.cpp spir64", "one.cpp sm_90"}},
+		{"everywhere.hpp", []string{"one.cpp spir64", "one.cpp sm_90", "one.cpp host"}},
+	} {
+		w.Write(t, "incremental/"+edit.header, "// edited\n")
+		sameSet(t, "editing "+edit.header, rerun(t), edit.want...)
+	}
+	sameSet(t, "adding an architecture", rerun(t, setting+"cuda_arch=sm_80"), "one.cpp sm_80", "two.cpp sm_80")
+	sameSet(t, "adding a vendor", rerun(t, setting+"hip_arch=gfx90a"), "one.cpp gfx90a", "two.cpp gfx90a")
+	sameSet(t, "changing host_arch", rerun(t, setting+"host_arch=ZEN3"), "one.cpp host", "two.cpp host")
+
+	rerun(t, setting+"jit=false")
+	sameSet(t, "adding a first architecture", rerun(t, setting+"cuda_arch=sm_75"), "one.cpp sm_75", "two.cpp sm_75")
+}
+
+// The sources in flags/ check most of this themselves, with 5,000 include directories.
+func TestFlagsReachEveryPassUnchanged(t *testing.T) {
+	inBothPipelines(t, func(t *testing.T, pipeline string) {
+		got := workspace(t).Run(t, "run", "//flags", pipeline, setting+"cuda_arch=sm_80", "-c", "opt", "--cxxopt=-std=c++20", "--copt=-DFROM_COPT").Stdout
+		if want := "two  spaces, \"quotes\", $HOME, $(location x), `id`; \\\n7\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestSyntaxErrorShowsTheUsersPath(t *testing.T) {
+	result := workspace(t).Fail(t, append([]string{"build", "//errors:syntax", "--features=-precompiled_header"}, everyVendor...)...)
+	bazeltest.Contains(t, result.Stderr, "\nerrors/syntax.cpp:3:38: error: expected ';' after return statement")
+}
+
+func TestMistakesInRulesAreNamedBeforeAnyCompile(t *testing.T) {
+	w := workspace(t)
+	output := w.Fail(t, "build", "--nobuild", "--keep_going", "//errors:all").Stderr
+	bazeltest.Contains(t, output,
+		"copts of @@//errors:sycl_targets has -fsycl-targets=nvidia_gpu_sm_80", "--@rules_sycl//sycl:cuda_arch",
+		"copts of @@//errors:offload_arch has --offload-arch=gfx90a", "--@rules_sycl//sycl:hip_arch",
+		"errors/BUILD.bazel, which is not a file of a known kind")
+
+	global := w.Fail(t, "build", "--nobuild", "--copt=-fsycl-targets=spir64", "//incremental").Stderr
+	bazeltest.Contains(t, global, "--copt or --cxxopt has -fsycl-targets=spir64", "--@rules_sycl//sycl:targets")
+	if strings.Contains(output+global, "Traceback") {
+		t.Errorf("an error has a traceback:\n%s%s", output, global)
+	}
+}

@@ -1,0 +1,54 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
+)
+
+// readme returns the README's files, each a code block whose first line names it, and its commands.
+func readme(t *testing.T) (files map[string]string, commands []string) {
+	text, err := os.ReadFile(filepath.Join(bazeltest.Root, "README.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files = map[string]string{}
+	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+		lines := strings.Split(strings.TrimSpace(block[2]), "\n")
+		if block[1] == "sh" {
+			commands = append(commands, lines...)
+		} else {
+			files[strings.TrimLeft(lines[0], "#/ ")] = block[2]
+		}
+	}
+	return files, commands
+}
+
+func TestReadmeWorks(t *testing.T) {
+	files, commands := readme(t)
+	if len(commands) != 3 || commands[1] != "tools/test" {
+		t.Fatalf("this test does not know the README's commands: %q", commands)
+	}
+
+	inClone := exec.Command("sh", "-c", commands[0])
+	inClone.Dir = bazeltest.Root
+	output, err := inClone.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", commands[0], err, output)
+	}
+	bazeltest.Contains(t, string(output), "2 * 3 + 4 = 10 on ")
+
+	files["MODULE.bazel"] = strings.Replace(files["MODULE.bazel"], "../rules_sycl", bazeltest.Root, 1)
+	workspace(t).Shutdown(t)
+	w := bazeltest.Open(t, "readme", bazeltest.Options{Files: files, Override: "# The README has its own.", OutputBase: "workspace"})
+	defer w.Shutdown(t)
+	args, ok := strings.CutPrefix(commands[2], "../rules_sycl/tools/bazel ")
+	if got := w.Run(t, strings.Fields(args)...).Stdout; !ok || got != "42\n" {
+		t.Errorf("%s prints %q", commands[2], got)
+	}
+}

@@ -1,0 +1,3 @@
+extern "C" void report();
+
+int main() { report(); }

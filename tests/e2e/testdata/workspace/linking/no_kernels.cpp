@@ -1,0 +1,1 @@
+int without_kernels() { return 6; }

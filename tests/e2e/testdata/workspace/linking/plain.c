@@ -1,0 +1,4 @@
+int from_c(void) {
+  int class = 5; /* not C++ */
+  return class;
+}

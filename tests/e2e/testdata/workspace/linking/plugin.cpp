@@ -1,0 +1,3 @@
+extern "C" void report();
+
+extern "C" void plugin_main() { report(); }

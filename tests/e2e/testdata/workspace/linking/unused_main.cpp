@@ -1,0 +1,2 @@
+// Linking this into a program that has its own main would be an error.
+int main() {}

@@ -1,0 +1,5 @@
+#include "common/on_device.hpp"
+
+int value() {
+  return on_device([] { return VALUE; });
+}

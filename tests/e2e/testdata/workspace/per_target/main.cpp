@@ -1,0 +1,5 @@
+#include <cstdio>
+
+int value();
+
+int main() { std::printf("%d\n", value()); }

@@ -1,0 +1,11 @@
+#ifndef PRECOMPILED_API_HPP
+#define PRECOMPILED_API_HPP
+
+#include <cstddef>
+
+namespace app {
+std::size_t size();
+bool asserts();
+} // namespace app
+
+#endif

@@ -1,0 +1,5 @@
+#include "precompiled/api.hpp"
+
+#include <cstdio>
+
+int main() { std::printf("%zu %d\n", app::size(), app::asserts()); }
