@@ -53,6 +53,10 @@ func TestSyntaxErrorShowsTheUsersPath(t *testing.T) {
 	bazeltest.Contains(t, result.Stderr, "\nerrors/syntax.cpp:3:38: error: expected ';' after return statement")
 }
 
+func TestStrictWarningsFindWhatOthersMiss(t *testing.T) {
+	bazeltest.Contains(t, workspace(t).Fail(t, "build", "//errors:shadow").Stderr, "errors/shadow.cpp:3", "[-Werror,-Wshadow]")
+}
+
 func TestMistakesInRulesAreNamedBeforeAnyCompile(t *testing.T) {
 	w := workspace(t)
 	output := w.Fail(t, "build", "--nobuild", "--keep_going", "//errors:all").Stderr

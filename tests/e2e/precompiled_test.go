@@ -36,7 +36,7 @@ func TestPrecompiledHeaderIsUsedOnlyWhereItChangesNothing(t *testing.T) {
 
 	// The bitcode includes the mark that the kernel needs fp64.
 	with := readBin(t, w, results+"own_header_first.cpp/spir64.bc")
-	w.Write(t, "precompiled/BUILD.bazel", strings.Replace(w.Read(t, "precompiled/BUILD.bazel"), `copts = ["-Wall"]`, `features = ["-precompiled_header"]`, 1))
+	w.Write(t, "precompiled/BUILD.bazel", strings.Replace(w.Read(t, "precompiled/BUILD.bazel"), "strict_warnings", "-precompiled_header", 1))
 	w.Run(t, "build", "//precompiled:meaning")
 	if !bytes.Equal(with, readBin(t, w, results+"own_header_first.cpp/spir64.bc")) {
 		t.Error("the device code differs without the precompiled header")

@@ -1,0 +1,3 @@
+int count;
+
+int twice(int count) { return 2 * count; }
