@@ -40,7 +40,7 @@ SyclPassesInfo = provider(
     doc = "A library's work for one device target, shared by all configurations that need it.",
     fields = {
         "device": "A dict from the target's name to its device code, as from actions/split.bzl.",
-        "host": "The host objects, compiled against that target's integration headers.",
+        "host": "The result of host_objects, compiled against that target's integration headers.",
     },
 )
 
@@ -53,6 +53,7 @@ SyclRuntimeInfo = provider(
     doc = "What a program with SYCL code links and runs with.",
     fields = {
         "compilation_context": "CcCompilationContext with the SYCL headers and <rules_sycl/arch.hpp>.",
+        "coverage": "What actions/coverage.bzl needs, or None if the compiler lacks it.",
         "libraries": "LibraryToLink for each shared library of the runtime, libsycl first.",
         "linking_context": "CcLinkingContext with the rest of what linking needs.",
         "objects": "Objects that go into every library.",

@@ -1,6 +1,7 @@
 """The driver pipeline: the compiler's own steps, one action for each source and one for the device link."""
 
 load(":command.bzl", "driver_command", "run_builder")
+load(":coverage.bzl", "instrumentation")
 load(":outputs.bzl", "library_path", "source_output")
 
 def fat_objects(ctx, context, compilation):
@@ -12,25 +13,28 @@ def fat_objects(ctx, context, compilation):
       compilation: The result of rules/sources.bzl.
 
     Returns:
-      An object for each source.
+      A struct of `objects`, one for each source, and their coverage `notes`.
     """
     command = driver_command(ctx, context, "compile", compilation.copts)
     objects = [source_output(ctx, source, source.basename + ".o") for source in compilation.sources]
+    notes = []
     for source, output in zip(compilation.sources, objects):
+        coverage = instrumentation(ctx, compilation, source)
+        notes += coverage.notes
         run_builder(
             ctx,
             context,
             verb = "compile",
             options = {"library": compilation.library, "output": output, "source": source},
-            flags = command.flags,
-            inputs = depset([source], transitive = [command.files, context.toolchain.files["bundle"]]),
-            outputs = [output],
+            flags = command.flags + coverage.flags,
+            inputs = depset([source] + coverage.inputs, transitive = [command.files, context.toolchain.files["bundle"]]),
+            outputs = [output] + coverage.outputs,
             compilation = compilation,
             unused = source_output(ctx, source, "unused"),
             mnemonic = "SyclCompile",
             progress_message = "Compiling " + source.short_path,
         )
-    return objects
+    return struct(objects = objects, notes = notes)
 
 def linked_image_object(ctx, context, compilation, objects, rdc):
     """Links a library's device code for all targets.
@@ -39,7 +43,7 @@ def linked_image_object(ctx, context, compilation, objects, rdc):
       ctx: The rule context.
       context: SyclContextInfo.
       compilation: The result of rules/sources.bzl.
-      objects: The result of fat_objects.
+      objects: The objects from fat_objects.
       rdc: A depset of the fat objects whose functions its kernels may call.
 
     Returns:

@@ -19,6 +19,7 @@ _GROUPS = {
     "amd_link": _tools("lld") + ["lib/devicelib-*amd*.bc"],
     "bundler": _tools("append-file", "clang-offload-bundler", "clang-offload-packager", "llvm-objcopy"),
     "compiler_headers": ["lib/clang/*/include/**", "lib/clang/*/share/*", "opt/compiler/include/*"],
+    "coverage": _tools("llvm-cov") + ["lib/clang/*/lib/x86_64*/libclang_rt.profile.a", "lib/clang/*/lib/linux/libclang_rt.profile-x86_64.a"],
     "cpu_runtime": [
         directory + name
         for directory in ("lib/", "lib/intel-ocl-cpu/")

@@ -22,6 +22,9 @@ def _program_providers(ctx, extra_objects = [], environment = {}):
         return _failure(ctx, sources.error)
     built = build_objects(ctx, context, sources, extra_objects = extra_objects)
     program = link_program(ctx, sources, built.outputs, static)
+    if ctx.configuration.coverage_enabled:
+        # For Bazel's collector, which reads the counts of C++ dependencies.
+        environment = environment | {"COVERAGE_GCOV_PATH": sources.cc["cc_toolchain"].gcov_executable}
     return [
         DefaultInfo(executable = program.file, runfiles = collect_runfiles(ctx, program.shared_libraries)),
         OutputGroupInfo(compilation_outputs = depset(built.outputs.pic_objects)),
@@ -29,7 +32,7 @@ def _program_providers(ctx, extra_objects = [], environment = {}):
             environment = environment | {name: expand(ctx, "env", value) for name, value in ctx.attr.env.items()},
             inherited_environment = getattr(ctx.attr, "env_inherit", []),
         ),
-        coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["deps", "data"]),
+        built.instrumented,
     ]
 
 def _failure(ctx, message):
@@ -88,7 +91,9 @@ sycl_test = rule(
         "env_inherit": attr.string_list(doc = like_cc("env_inherit")),
         "linkstatic": attr.bool(doc = like_cc("linkstatic")),
         "stamp": attr.int(doc = like_cc("stamp"), default = 0, values = [-1, 0, 1]),
+        "_collect_cc_coverage": attr.label(default = "@bazel_tools//tools/test:collect_cc_coverage", executable = True, cfg = "exec"),
         "_device": attr.label(default = "//sycl:device"),
+        "_lcov_merger": attr.label(default = configuration_field(fragment = "coverage", name = "output_generator"), executable = True, cfg = "exec"),
     },
     cfg = program_transition,
     fragments = ["cpp"],

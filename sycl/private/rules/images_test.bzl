@@ -14,7 +14,7 @@ def _sycl_images_test_impl(ctx):
     ctx.actions.write(expectation, json.encode({
         "architectures": ctx.attr.architectures,
         "files": [file.short_path for file in binaries],
-        "target": str(ctx.attr.target.label).removeprefix("@@").removeprefix("@"),
+        "target": str(ctx.attr.target.label).lstrip("@"),
     }))
     executable = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.symlink(output = executable, target_file = ctx.executable._checker, is_executable = True)

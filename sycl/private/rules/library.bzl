@@ -30,7 +30,7 @@ def _sycl_library_impl(ctx):
         owner = ctx.label,
         libraries = depset(([library] if library else []) + sources.libraries + runtime.libraries),
         user_link_flags = sources.linkopts,
-        additional_inputs = depset(ctx.files.additional_linker_inputs),
+        additional_inputs = depset(sources.linker_inputs),
     )
     below = [dep[CcInfo].linking_context for dep in ctx.attr.deps + ctx.attr.implementation_deps] + [runtime.linking_context]
     return [
@@ -43,11 +43,7 @@ def _sycl_library_impl(ctx):
         ),
         OutputGroupInfo(compilation_outputs = depset(built.outputs.pic_objects)),
         collect_rdc(ctx.attr, built.device_code if ctx.attr.rdc else {}),
-        coverage_common.instrumented_files_info(
-            ctx,
-            source_attributes = ["srcs", "hdrs", "textual_hdrs"],
-            dependency_attributes = ["deps", "implementation_deps", "data"],
-        ),
+        built.instrumented,
     ]
 
 def _twins(ctx, context):
@@ -68,7 +64,7 @@ def _archive(ctx, sources, outputs, runtime):
         alwayslink = ctx.attr.alwayslink,
         disallow_dynamic_library = ctx.attr.linkstatic,
         user_link_flags = sources.linkopts + [libsycl.path],
-        additional_inputs = ctx.files.additional_linker_inputs + [libsycl],
+        additional_inputs = sources.linker_inputs + [libsycl],
         **sources.cc
     )
     return linked.library_to_link
@@ -106,7 +102,7 @@ def _sycl_passes_impl(ctx):
         sources = prepare_sources(ctx, str(ctx.label).removesuffix(PASSES_SUFFIX))
         if not sources.error and sources.compilation.sources:
             return [split_passes(ctx, context, sources.compilation)]
-    return [SyclPassesInfo(device = {}, host = [])]
+    return [SyclPassesInfo(device = {}, host = None)]
 
 sycl_passes = rule(
     implementation = _sycl_passes_impl,

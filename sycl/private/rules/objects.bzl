@@ -2,6 +2,7 @@
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:providers.bzl", "SyclPassesInfo", "SyclRuntimeInfo")
+load("//sycl/private/actions:coverage.bzl", "instrumented_files")
 load("//sycl/private/actions:driver.bzl", "fat_objects", "linked_image_object")
 load("//sycl/private/actions:split.bzl", "device_code", "host_objects", "image_object")
 load(":rdc.bzl", "collect_rdc")
@@ -18,25 +19,32 @@ def build_objects(ctx, context, sources, shared_passes = [], extra_objects = [])
 
     Returns:
       A struct of `outputs`, CcCompilationOutputs with all of the target's
-      objects, and `device_code`, its own code in the form that collect_rdc takes.
+      objects; `device_code`, its own code in the form that collect_rdc takes;
+      and `instrumented`, its InstrumentedFilesInfo.
     """
     compilation = sources.compilation
-    objects, code = [], {}
+    objects, code, notes = [], {}, []
     if compilation.sources and context.pipeline == "driver":
-        objects = fat_objects(ctx, context, compilation)
+        fat = fat_objects(ctx, context, compilation)
+        objects, notes = fat.objects, fat.notes
         code = {"driver": objects}
         rdc = collect_rdc(ctx.attr).code.get("driver", depset())
         objects = objects + [linked_image_object(ctx, context, compilation, objects, rdc)]
     elif compilation.sources:
         passes = split_passes(ctx, context, compilation, shared_passes)
         code = {name: device.bitcode for name, device in passes.device.items()}
-        objects = passes.host + [image_object(ctx, context, compilation, passes.device.values())]
+        notes = passes.host.notes
+        objects = passes.host.objects + [image_object(ctx, context, compilation, passes.device.values())]
     if objects or extra_objects:
         objects = objects + extra_objects + ctx.attr._runtime[SyclRuntimeInfo].objects
 
     # Position-independent code serves both kinds of link, and a pass is too slow to run twice.
     own = cc_common.create_compilation_outputs(objects = depset(objects), pic_objects = depset(objects))
-    return struct(outputs = cc_common.merge_compilation_outputs(compilation_outputs = [sources.outputs, own]), device_code = code)
+    return struct(
+        outputs = cc_common.merge_compilation_outputs(compilation_outputs = [sources.outputs, own]),
+        device_code = code,
+        instrumented = instrumented_files(ctx, compilation, notes),
+    )
 
 def split_passes(ctx, context, compilation, shared_passes = []):
     """Registers the passes and device links that shared_passes lack.

@@ -34,9 +34,9 @@ def link_program(ctx, sources, outputs, static):
     linked = cc_common.link(
         name = name,
         compilation_outputs = outputs,
-        linking_contexts = [cc_common.create_linking_context(linker_inputs = depset(inputs))],
+        linking_contexts = [cc_common.create_linking_context(linker_inputs = depset(inputs, order = "topological"))],
         user_link_flags = sources.linkopts,
-        additional_inputs = ctx.files.additional_linker_inputs,
+        additional_inputs = sources.linker_inputs,
         link_deps_statically = static,
         output_type = "dynamic_library" if shared else "executable",
         stamp = ctx.attr.stamp,

@@ -5,6 +5,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
+load("//sycl/private/actions:coverage.bzl", "is_instrumented")
 load(":options.bzl", "expand", "expand_options")
 
 _KINDS = {
@@ -30,8 +31,8 @@ def prepare_sources(ctx, library, features = []):
     Returns:
       A struct. If its `error` is empty it has `compilation`, what SYCL passes
       need; `exported`, the compilation context for dependents; `outputs`, the C
-      and precompiled objects; `libraries`, the precompiled ones; `linkopts`;
-      and `cc`, the arguments that every cc_common call takes.
+      and precompiled objects; `libraries`, the precompiled ones; `linkopts` and
+      their `linker_inputs`; and `cc`, the arguments that every cc_common call takes.
     """
     options = expand_options(ctx)
     if options.error:
@@ -45,6 +46,14 @@ def prepare_sources(ctx, library, features = []):
                 ", ".join(sorted(_KIND_OF)),
             ))
         files[_kind(file)].append(file)
+
+    coverage = None
+    if files["cxx"] and is_instrumented(ctx):
+        coverage = ctx.attr._runtime[SyclRuntimeInfo].coverage
+        if not coverage:
+            return struct(error = "Coverage of {} needs llvm-cov and libclang_rt.profile.a, which the SYCL compiler lacks. ".format(library) +
+                                  "Use sycl.conda, or leave the target out with --instrumentation_filter.")
+    counters = [coverage.library] if coverage else []
 
     cc_toolchain = find_cc_toolchain(ctx)
     cc = {
@@ -92,6 +101,7 @@ def prepare_sources(ctx, library, features = []):
             additional_inputs = ctx.files.additional_compiler_inputs,
             context = context,
             copts = options.copts + options.cxxopts,
+            coverage = coverage,
             headers = context.headers,
             library = library,
             local_defines = local_defines,
@@ -99,7 +109,8 @@ def prepare_sources(ctx, library, features = []):
         ),
         exported = exported,
         libraries = [_precompiled_library(file, cc) for file in files["library"]],
-        linkopts = options.linkopts,
+        linker_inputs = ctx.files.additional_linker_inputs + counters,
+        linkopts = options.linkopts + [file.path for file in counters],
         outputs = cc_common.merge_compilation_outputs(compilation_outputs = outputs),
     )
 

@@ -44,6 +44,7 @@ def _sycl_runtime_impl(ctx):
     loader_variable = toolchain.cpu_environment.keys()[0]
     return [SyclRuntimeInfo(
         compilation_context = cc_common.merge_compilation_contexts(compilation_contexts = [ctx.attr.headers[CcInfo].compilation_context, headers]),
+        coverage = _coverage(ctx, toolchain),
         libraries = libraries,
         linking_context = cc_common.create_linking_context(linker_inputs = depset([cc_common.create_linker_input(
             owner = ctx.label,
@@ -65,6 +66,14 @@ def _sycl_runtime_impl(ctx):
         ),
     )]
 
+def _coverage(ctx, toolchain):
+    files = {file.basename: file for file in toolchain.coverage}
+    llvm_cov, library = files.get("llvm-cov"), files.get("libclang_rt.profile.a") or files.get("libclang_rt.profile-x86_64.a")
+    if not llvm_cov or not library:
+        return None
+    script = ctx.file.coverage_script
+    return struct(files = toolchain.coverage + [script], header = ctx.file.coverage_header, library = library, llvm_cov = llvm_cov, script = script)
+
 def _library(file, cc, **kwargs):
     return cc_common.create_library_to_link(dynamic_library = file, dynamic_library_symlink_path = _DIRECTORY + file.basename, **(cc | kwargs))
 
@@ -76,6 +85,8 @@ sycl_runtime = rule(
     implementation = _sycl_runtime_impl,
     doc = "Provides SyclRuntimeInfo.",
     attrs = CC_TOOLCHAIN_ATTRS | {
+        "coverage_header": attr.label(allow_single_file = True),
+        "coverage_script": attr.label(allow_single_file = True),
         "cpu_device": attr.label(allow_single_file = True),
         "headers": attr.label(providers = [CcInfo]),
         "require_device": attr.label(allow_single_file = True),

@@ -29,6 +29,7 @@ _GROUPS = [
     "amd_link",
     "bundler",
     "compiler_headers",
+    "coverage",
     "cpu_runtime",
     "driver_libraries",
     "headers",
@@ -58,6 +59,7 @@ def _sycl_toolchain_impl(ctx):
         adapters = files.adapters,
         backends = _backends(files, toolkits, cpu_environment),
         compiler = ctx.file.compiler,
+        coverage = files.coverage + files.driver_libraries,
         cpu_environment = cpu_environment,
         files = {
             "bundle": depset(files.bundler),
