@@ -36,6 +36,7 @@ FIRST_ICPX = "2020"
 MAX_COMPARED = 32
 
 # The backends, in the order that their targets are given.
+# buildifier: disable=unsorted-dict-items
 BACKENDS = {
     "spirv": struct(setting = "", triple = "spir64-unknown-unknown", short_triple = "spir64"),
     "nvidia": struct(setting = "cuda_arch", triple = "nvptx64-nvidia-cuda", short_triple = "nvptx64-nvidia-cuda"),
@@ -45,6 +46,7 @@ BACKENDS = {
 }
 
 # The listed devices of each backend, oldest first.
+# buildifier: disable=unsorted-dict-items
 DEVICES = {
     "nvidia": {
         "sm_30": struct(alias = "", cuda = ["", "11.0"], icpx = ["", ""], modes = []),
@@ -179,6 +181,7 @@ DEVICES = {
 }
 
 # The host CPUs.
+# buildifier: disable=unsorted-dict-items
 HOSTS = {
     "x86-64": struct(isa = "x86_64", icpx = ["", ""], feature = "host_arch_x86-64"),
     "x86-64-v2": struct(isa = "x86_64", icpx = ["", ""], feature = "host_arch_x86-64-v2"),
@@ -233,6 +236,7 @@ HOSTS = {
 }
 
 # Advice for each retired name of a host CPU.
+# buildifier: disable=unsorted-dict-items
 RETIRED_HOSTS = {
     "epyc": "Use ZEN or ZEN2, or a later generation up to ZEN5.",
     "ryzen": "Use ZEN or ZEN2, or a later generation up to ZEN5.",
@@ -241,6 +245,7 @@ RETIRED_HOSTS = {
 }
 
 # The triples that need an architecture, and the setting that takes one.
+# buildifier: disable=unsorted-dict-items
 BARE_TRIPLES = {
     "amdgcn-amd-amdhsa": "hip_arch",
     "spir64_gen": "intel_arch",
@@ -248,6 +253,7 @@ BARE_TRIPLES = {
 }
 
 # For each setting, the canonical name behind each listed spelling.
+# buildifier: disable=unsorted-dict-items
 SPELLINGS = {
     "cuda_arch": {
         "sm_30": "sm_30",
@@ -822,6 +828,7 @@ SPELLINGS = {
 }
 
 # The complaints about settings.
+# buildifier: disable=unsorted-dict-items
 MESSAGES = {
     "amd_mode": 'hip_arch: "{}" has a mode that {} does not take. {}',
     "bare_triple": 'targets: "{}" needs an architecture, even to compile with no such GPU present. Name the device, such as {}, or use {} in place of targets.',
@@ -847,6 +854,7 @@ MESSAGES = {
 }
 
 # What the complaints say about each setting.
+# buildifier: disable=unsorted-dict-items
 WORDINGS = {
     "cpu_arch": struct(kind = "an instruction set of the OpenCL CPU device", example = "", no_default = "", no_native = "Name an instruction set, such as cpu_arch=avx2, or leave the setting off: the SPIR-V image is compiled for the CPU that runs it.", hardware = "", probe = ""),
     "cuda_arch": struct(kind = "an NVIDIA architecture", example = "sm_80", no_default = "", no_native = "", hardware = "NVIDIA GPU", probe = '"nvidia-smi --query-gpu=compute_cap --format=csv"'),
@@ -860,6 +868,7 @@ WORDINGS = {
 ACTIONS = struct(host_compile = "sycl-host-compile", device_compile = "sycl-device-compile", device_link = "sycl-device-link", driver_compile = "sycl-driver-compile", driver_link = "sycl-driver-link")
 
 # The features, in the order that their flags are given.
+# buildifier: disable=unsorted-dict-items
 FEATURES = {
     "sycl_offload": {
         "provides": "",

@@ -19,6 +19,7 @@ TIMEOUT_SECONDS = 30
 INTEL_VENDOR = "8086:"
 
 # The PCI device IDs of each Intel GPU.
+# buildifier: disable=unsorted-dict-items
 INTEL_DEVICES = {
     "acm_g10": ["5690", "5691", "5692", "56a0", "56a1", "56a2", "56be", "56bf", "56c0", "56c2"],
     "acm_g11": ["5693", "5694", "5695", "56a5", "56a6", "56b0", "56b1", "56ba", "56bb", "56bc", "56bd", "56c1"],
@@ -46,6 +47,7 @@ INTEL_DEVICES = {
 CPU_INFO = "/proc/cpuinfo"
 
 # The words that it has for each CPU, in the order that they are tried.
+# buildifier: disable=unsorted-dict-items
 CPUS = {
     "znver5": "sse2 ssse3 sse4_1 sse4_2 cx16 lahf_lm popcnt avx avx2 bmi1 bmi2 f16c fma abm movbe xsave AuthenticAMD sse4a adx rdseed sha_ni clflushopt clzero clwb rdpid vaes vpclmulqdq avx512f avx512bw avx512cd avx512dq avx512vl avx512ifma avx512vbmi avx512_vbmi2 avx512_vnni avx512_bitalg avx512_vpopcntdq gfni avx512_bf16 avx_vnni avx512_vp2intersect movdiri",
     "znver4": "sse2 ssse3 sse4_1 sse4_2 cx16 lahf_lm popcnt avx avx2 bmi1 bmi2 f16c fma abm movbe xsave AuthenticAMD sse4a adx rdseed sha_ni clflushopt clzero clwb rdpid vaes vpclmulqdq avx512f avx512bw avx512cd avx512dq avx512vl avx512ifma avx512vbmi avx512_vbmi2 avx512_vnni avx512_bitalg avx512_vpopcntdq gfni avx512_bf16",

@@ -78,7 +78,11 @@ func starlarkFile(doc string, constants []constant) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\n\"\"\"%s\"\"\"\n", notice, doc)
 	for _, c := range constants {
-		fmt.Fprintf(&b, "\n# %s\n%s = %s\n", c.comment, c.name, literal(c.value, ""))
+		fmt.Fprintf(&b, "\n# %s\n", c.comment)
+		if _, ok := c.value.(dict); ok { // its order may have a meaning
+			b.WriteString("# buildifier: disable=unsorted-dict-items\n")
+		}
+		fmt.Fprintf(&b, "%s = %s\n", c.name, literal(c.value, ""))
 	}
 	return b.String()
 }
