@@ -1,0 +1,109 @@
+// Package gazelle_test checks with Bazel what the Gazelle language writes.
+package gazelle_test
+
+import (
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
+)
+
+func TestMain(m *testing.M) { bazeltest.Main(m) }
+
+// goldenResults returns the sources and expected build files of all golden
+// cases that must build. gazelle/testdata/README.md has their format.
+func goldenResults(t *testing.T) map[string]string {
+	cases, err := filepath.Glob(filepath.Join(bazeltest.Root, "gazelle/testdata/builds/*.txtar"))
+	if err != nil || len(cases) == 0 {
+		t.Fatalf("found no golden case: %v", err)
+	}
+	files := map[string]string{}
+	for _, file := range cases {
+		archive, err := txtar.ParseFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Results come after the inputs that they replace.
+		for _, f := range archive.Files {
+			files[path.Join(strings.TrimSuffix(filepath.Base(file), ".txtar"), strings.TrimSuffix(f.Name, ".want"))] = string(f.Data)
+		}
+	}
+	return files
+}
+
+// openGolden returns a workspace of the golden results, with Gazelle set up as
+// in docs/gazelle.md.
+func openGolden(t *testing.T) *bazeltest.Workspace {
+	files := goldenResults(t)
+	files["MODULE.bazel"] = `bazel_dep(name = "gazelle", version = "0.53.0")` + "\n" + bazeltest.DefaultModule
+	files["BUILD.bazel"] = `load("@gazelle//:def.bzl", "gazelle", "gazelle_binary")
+
+gazelle_binary(
+    name = "gazelle_binary",
+    languages = ["@rules_sycl//gazelle"],
+)
+
+gazelle(
+    name = "gazelle",
+    gazelle = ":gazelle_binary",
+)
+`
+	return bazeltest.Open(t, "golden", bazeltest.Options{Files: files, Flags: bazeltest.GoFlags})
+}
+
+// TestFromAnotherModule runs both forms of Gazelle on a tree that lacks one rule.
+func TestFromAnotherModule(t *testing.T) {
+	w := openGolden(t)
+	w.Run(t, "run", "//:gazelle", "--", "-mode=diff")
+	w.Write(t, "spellings/added.cpp", "#include <sycl/sycl.hpp>\nint main() {}\n")
+	for _, gazelle := range []string{"//:gazelle", "@rules_sycl//gazelle/cmd/gazelle-sycl"} {
+		bazeltest.Contains(t, w.Fail(t, "run", gazelle, "--", "-mode=diff").Stdout, "+sycl_binary(\n+    name = \"added\",")
+	}
+}
+
+// TestGoldenResultsBuildAndRun builds every golden result and runs each of its
+// programs, which check their own results.
+func TestGoldenResultsBuildAndRun(t *testing.T) {
+	w := openGolden(t)
+	w.Run(t, "test", "//...")
+
+	programs := strings.Fields(w.Run(t, "query", `kind("^(cc|sycl)_binary rule", //...)`).Stdout)
+	var outputs strings.Builder
+	for _, label := range programs {
+		output, err := exec.Command(w.Bin(strings.Replace(strings.TrimPrefix(label, "//"), ":", "/", 1))).CombinedOutput()
+		if err != nil {
+			t.Errorf("%s: %v\n%s", label, err, output)
+		}
+		outputs.Write(output)
+	}
+	// This kernel calls SYCL_EXTERNAL functions of two other packages.
+	bazeltest.Contains(t, outputs.String(), "the kernel computed 42")
+}
+
+// TestRepositoryIsUpToDate runs the repository's own gazelle_binary, which keeps
+// the build files of the Go packages and of examples/monorepo.
+func TestRepositoryIsUpToDate(t *testing.T) {
+	gazelle := func(args ...string) string {
+		cmd := exec.Command(filepath.Join(bazeltest.Root, "tools/bazel"), append([]string{"run", "//:gazelle", "--"}, args...)...)
+		cmd.Dir = bazeltest.Root
+		output, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v; run \"tools/bazel run //:gazelle\"\n%s", err, output)
+		}
+		return string(output)
+	}
+	gazelle("-mode=diff", "-strict")
+
+	// An empty difference would also come from a language that is missing.
+	tree := t.TempDir()
+	if err := os.WriteFile(filepath.Join(tree, "kernel.hpp"), []byte("#include <sycl/sycl.hpp>\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	bazeltest.Contains(t, gazelle("-mode=print", "-repo_root="+tree, tree), "sycl_library(")
+}
