@@ -106,7 +106,7 @@ static void device_globals(sycl::queue &queue, int *out) {
   queue.single_task<class ReadGlobal>([=] { *out = shared_counter; }).wait();
   expect("device global", *out, 17);
 
-  // The runtime lets the host copy this kind only in a program that has one image.
+  // The host can copy this kind only if a single image holds it.
   for (int launch = 0; launch < 2; ++launch) {
     queue.single_task<class ImageScope>([=] { *out = image_scoped.get() += 21; }).wait();
   }
