@@ -18,6 +18,7 @@ type Inspection struct {
 type Image struct {
 	Vendor, Format string
 	Architectures  []string
+	Aspects        []string
 	Compressed     bool
 	Code           []struct{ Kind, Architecture string }
 	Kernels        []struct{ Name, Symbol string }
