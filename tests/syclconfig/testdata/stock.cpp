@@ -1,0 +1,7 @@
+#include <sycl/sycl.hpp>
+
+namespace demo {
+class Stock;
+}
+
+int main() { sycl::queue().single_task<demo::Stock>([] {}).wait(); }
