@@ -1,0 +1,1 @@
+// A source with no code must not get in the way.
