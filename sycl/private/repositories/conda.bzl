@@ -9,6 +9,8 @@ PRODUCTS = {
     "rocm": ["rocm-device-libs={}"],
 }
 
+_TITLES = {"compiler": "the SYCL compiler", "cuda": "CUDA", "rocm": "the ROCm device libraries"}
+
 # Unpacked packages in the client's cache are checked before they are used.
 _SETTINGS = {"EXTRA_SAFETY_CHECKS": "true", "REGISTER_ENVS": "false", "SAFETY_CHECKS": "enabled"}
 
@@ -34,24 +36,30 @@ def install_conda(repository_ctx, product, version, packages, prefix):
         repository_ctx.delete(more)
 
 def _install(repository_ctx, product, version, lock, prefix):
-    specs = ["--no-deps"] + lock.keys() if lock else [spec.format(version) for spec in PRODUCTS[product]]
-    repository_ctx.report_progress("Installing {} {} from conda-forge".format(PRODUCTS[product][0].partition("=")[0], version))
+    specs = lock.keys() if lock else [spec.format(version) for spec in PRODUCTS[product]]
+    repository_ctx.report_progress("Installing version {} of {} from conda-forge".format(version, _TITLES[product]))
     result = repository_ctx.execute(
-        [_client(repository_ctx), "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"] + specs,
+        [_client(repository_ctx), "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"] + (["--no-deps"] if lock else []) + specs,
         environment = {client + name: value for client in ("CONDA_", "MAMBA_") for name, value in _SETTINGS.items()},
         timeout = 3600,
     )
 
+    metadata = prefix.get_child("conda-meta")
+    paths = metadata.readdir(watch = "no") if metadata.exists else []
+    records = [json.decode(repository_ctx.read(path, watch = "no")) for path in paths if path.basename.endswith(".json")]
+
     # micromamba exits with 0 when it is interrupted.
-    if result.return_code or not prefix.get_child("conda-meta").exists:
-        fail("Cannot install version {} of the SYCL {} from conda-forge (pinned versions: {}):\n{}".format(
+    names = [record["name"] for record in records]
+    absent = [spec for spec in specs if spec.partition("=")[0] not in names]
+    if result.return_code or absent:
+        fail("Cannot install version {} of {} from conda-forge (pinned versions: {}).\n{}{}".format(
             version,
-            product,
+            _TITLES[product],
             ", ".join(LOCKS[product]),
+            "" if result.return_code else "The conda client ended without installing {}.\n".format(", ".join(absent)),
             result.stderr,
         ))
 
-    records = [json.decode(repository_ctx.read(path, watch = "no")) for path in prefix.get_child("conda-meta").readdir(watch = "no") if path.basename.endswith(".json")]
     installed = {"{name}={version}={build}".format(**record): record.get("sha256") for record in records}
     for spec, sha256 in (lock or {}).items():
         if spec not in installed:
@@ -60,10 +68,10 @@ def _install(repository_ctx, product, version, lock, prefix):
             fail("The conda package {} has the SHA-256 {}, but {} is pinned.".format(spec, installed[spec], sha256))
     if not lock:
         # buildifier: disable=print
-        print("Version {} of the SYCL {} is not pinned. To pin it, add to its tag: packages = {}".format(version, product, json.encode_indent(installed)))
+        print("Version {} of {} is not pinned. To pin it, add to its tag: packages = {}".format(version, _TITLES[product], json.encode_indent(installed)))
     for record in records:
         _undo_relocation(repository_ctx, record, prefix)
-    repository_ctx.delete(prefix.get_child("conda-meta"))
+    repository_ctx.delete(metadata)
 
 def _client(repository_ctx):
     named = repository_ctx.os.environ.get("RULES_SYCL_CONDA")

@@ -1,5 +1,6 @@
 """The `sycl` module extension."""
 
+load(":check.bzl", "check_compiler_tag", "check_toolkit_tags")
 load(":compiler.bzl", "sycl_compiler")
 load(":hub.bzl", "sycl_toolchains")
 load(":native.bzl", "sycl_native")
@@ -11,26 +12,17 @@ _TOOLKITS = {"cuda": cuda_toolkit, "ocloc": ocloc_toolkit, "rocm": rocm_toolkit}
 _CONDA_TOOLKITS = {"cuda": {"conda_version": "12.9"}, "rocm": {"conda_version": "6.4.3"}}
 
 def _sycl_impl(module_ctx):
-    # The root module comes first, and the first toolchain is the default.
-    compilers = {}
+    # With no tag anywhere, an installed compiler is looked for.
+    compilers = _compilers(module_ctx) or {"local": struct(kind = "local", tag = None, module = None)}
     for module in module_ctx.modules:
-        names = []
-        for kind in ["conda", "local", "archive"]:
-            for tag in getattr(module.tags, kind):
-                name = tag.name or getattr(tag, "version", "") or kind
-                if name in names:
-                    fail('Module {} has two SYCL toolchains named "{}". Give one of them another name.'.format(module.name, name))
-                names.append(name)
-                compilers.setdefault(name, struct(kind = kind, tag = tag, is_default = tag.default and module.is_root))
+        for toolkit in _TOOLKITS:
+            check_toolkit_tags(toolkit, getattr(module.tags, toolkit), compilers.keys())
 
-    # A root module that names only a toolkit or nothing gets an installed compiler.
-    compilers = compilers or {"local": struct(kind = "local", tag = None, is_default = True)}
     repositories = {}
     for name, compiler in compilers.items():
-        repository = "sycl_" + "".join([c if c.isalnum() else "_" for c in name.elems()])
+        repository = _repository_name(name, repositories.values())
         for toolkit, rule in _TOOLKITS.items():
-            default = _CONDA_TOOLKITS.get(toolkit, {}) if compiler.kind == "conda" else {}
-            rule(name = repository + "_" + toolkit, **_toolkit_source(module_ctx, toolkit, name, compilers, default))
+            rule(name = repository + "_" + toolkit, **_toolkit_source(module_ctx, toolkit, name, compiler))
         sycl_compiler(
             name = repository,
             toolkit_prefix = repository + "_",
@@ -41,27 +33,52 @@ def _sycl_impl(module_ctx):
         )
         repositories[name] = repository
 
-    defaults = [name for name, compiler in compilers.items() if compiler.is_default]
-    if len(defaults) > 1:
-        fail("Only one SYCL toolchain can have default = True, but these do: " + ", ".join(defaults))
-    sycl_toolchains(name = "sycl_toolchains", repositories = repositories, default = (defaults or compilers.keys())[0])
+    sycl_toolchains(name = "sycl_toolchains", repositories = repositories, default = _default(compilers))
     sycl_native(name = "sycl_native")
     return module_ctx.extension_metadata(reproducible = True)
+
+def _compilers(module_ctx):
+    """Returns the toolchains by name. The root module's come first and hide others of the same name."""
+    compilers = {}
+    for index, module in enumerate(module_ctx.modules):
+        names = []
+        for kind in ["conda", "local", "archive"]:
+            for tag in getattr(module.tags, kind):
+                check_compiler_tag(kind, tag)
+                name = tag.name or getattr(tag, "version", "") or kind
+                if name in names:
+                    fail('Two SYCL toolchains are named "{}". Give one of them another name:'.format(name), tag)
+                names.append(name)
+                compilers.setdefault(name, struct(kind = kind, tag = tag, module = index))
+    return compilers
+
+def _default(compilers):
+    """Chooses among the toolchains of the first module that has any."""
+    first = compilers.values()[0].module
+    marked = [name for name, compiler in compilers.items() if compiler.module == first and getattr(compiler.tag, "default", False)]
+    if len(marked) > 1:
+        fail("Only one SYCL toolchain can have default = True, but these do: " + ", ".join(marked))
+    return (marked or compilers.keys())[0]
+
+def _repository_name(name, others):
+    repository = "sycl_" + "".join([c if c.isalnum() else "_" for c in name.elems()])
+    if repository in ["sycl_native", "sycl_toolchains"] + others or repository.rpartition("_")[2] in _TOOLKITS:
+        # No other name has a dot.
+        return "{}.{}".format(repository, len(others))
+    return repository
 
 def _source(tag):
     return {name: getattr(tag, name) for name in ["packages", "path", "sha256", "strip_prefix", "urls"] if getattr(tag, name, None)}
 
-def _toolkit_source(module_ctx, toolkit, compiler, compilers, default):
-    for module in module_ctx.modules:
-        tags = getattr(module.tags, toolkit)
-        for tag in tags:
-            if tag.toolchain and tag.toolchain not in compilers:
-                fail('sycl.{}: there is no toolchain "{}", only {}.'.format(toolkit, tag.toolchain, ", ".join(compilers)))
-            if len([1 for source in (getattr(tag, "version", ""), tag.path, tag.urls) if source]) > 1:
-                fail("sycl.{}: give only one of version, path and urls.".format(toolkit))
-        for tag in [tag for tag in tags if tag.toolchain == compiler] + [tag for tag in tags if not tag.toolchain]:
-            return _source(tag) | {"conda_version": getattr(tag, "version", "")}
-    return default
+def _toolkit_source(module_ctx, toolkit, name, compiler):
+    """Takes the root module's tag, or else that of the module whose toolchain it is."""
+    for index, module in enumerate(module_ctx.modules):
+        if module.is_root or index == compiler.module:
+            tags = {tag.toolchain: tag for tag in getattr(module.tags, toolkit)}
+            tag = tags.get(name, tags.get(""))
+            if tag != None:
+                return _source(tag) | {"conda_version": getattr(tag, "version", "")}
+    return _CONDA_TOOLKITS.get(toolkit, {}) if compiler.kind == "conda" else {}
 
 _COMPILER_ATTRS = {
     "adapters": attr.label_list(

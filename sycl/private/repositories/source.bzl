@@ -26,8 +26,6 @@ def fetch_source(repository_ctx, product):
     if attr.conda_version:
         install_conda(repository_ctx, product, attr.conda_version, attr.packages, directory)
     elif attr.urls:
-        if not attr.sha256:
-            fail("The archive {} needs a sha256.".format(attr.urls[0]))
         repository_ctx.download_and_extract(attr.urls, output = directory, sha256 = attr.sha256, stripPrefix = attr.strip_prefix)
     elif attr.path:
         directory = repository_ctx.path(attr.path) if attr.path.startswith("/") else repository_ctx.workspace_root.get_child(attr.path)
@@ -48,12 +46,44 @@ def usual_places(repository_ctx, variables, programs, directories):
       A list of paths.
     """
     places = [repository_ctx.getenv(variable) for variable in variables]
-    repository_ctx.getenv("PATH")  # to be fetched again when it changes
     for program in programs:
-        found = repository_ctx.which(program)
-        places.append(found.realpath.dirname.dirname if found else None)
+        found = _which(repository_ctx, program)
+        places += [str(path.dirname.dirname) for path in (found.realpath, found)] if found else []
     places += [repository_ctx.getenv("CONDA_PREFIX")] + directories
-    return [repository_ctx.path(place) for place in places if place]
+    return [repository_ctx.path(place) for place in {place: None for place in places if place and place.startswith("/")}]
+
+def _which(repository_ctx, program):
+    """Like repository_ctx.which, but has Bazel search again when the program comes or goes."""
+    for directory in repository_ctx.getenv("PATH", "").split(":"):
+        if directory.startswith("/"):
+            path = repository_ctx.path(directory).get_child(program)
+            repository_ctx.watch(path)
+            if path.exists:
+                return path
+    return None
+
+def is_downloaded(repository_ctx):
+    """Returns whether the files come from conda-forge or an archive, and so never change."""
+    return bool(repository_ctx.attr.urls or repository_ctx.attr.conda_version)
+
+def watch(repository_ctx, places, names):
+    """Has Bazel search again when a file appears, changes or goes.
+
+    Args:
+      repository_ctx: The context of a repository rule with SOURCE_ATTRS.
+      places: Directories.
+      names: The files to watch in each.
+    """
+    if not is_downloaded(repository_ctx):
+        for place in places:
+            for name in names:
+                repository_ctx.watch(place.get_child(name))
+
+def describe(repository_ctx, places):
+    """Names the places that were searched, for an error message."""
+    if repository_ctx.attr.urls:
+        return 'the archive {} (with strip_prefix = "{}")'.format(repository_ctx.attr.urls[0], repository_ctx.attr.strip_prefix)
+    return "the conda packages" if repository_ctx.attr.conda_version else ", ".join([str(place) for place in places])
 
 def first_existing(root, candidates):
     """Returns the first of some paths below root that exists, or None."""

@@ -3,10 +3,10 @@
 None fails if its toolkit is missing: that is an error only for the builds that need it.
 """
 
-load(":source.bzl", "SOURCE_ATTRS", "fetch_source", "first_existing", "usual_places", "write_build")
+load(":source.bzl", "SOURCE_ATTRS", "describe", "fetch_source", "first_existing", "usual_places", "watch", "write_build")
 
 def _missing(repository_ctx, what, places, remedy):
-    message = "{} was not found in {}. {}".format(what, ", ".join([str(place) for place in places]) or "the usual places", remedy)
+    message = "{} was not found in {}. {}".format(what, describe(repository_ctx, places), remedy)
     write_build(repository_ctx, "sycl_toolkit", {"missing": message})
 
 _CUDA_FILES = {
@@ -20,15 +20,21 @@ def _cuda_toolkit_impl(repository_ctx):
     given = fetch_source(repository_ctx, "cuda")
     places = [given] if given else usual_places(repository_ctx, ["CUDA_PATH", "CUDA_HOME"], ["ptxas"], ["/usr/local/cuda", "/opt/cuda"])
     remedy = 'Add sycl.cuda(version = "12.9") or sycl.cuda(path = ...) to MODULE.bazel.'
+    watch(repository_ctx, places, [candidate for name in ("bin/ptxas", "include/cuda.h") for candidate in _CUDA_FILES[name]])
     roots = [place for place in places if place.get_child("bin/ptxas").exists]
     if not roots:
         _missing(repository_ctx, "CUDA's ptxas", places, remedy)
         return
-    for name, candidates in _CUDA_FILES.items():
-        file = first_existing(roots[0], candidates)
-        if not file:
-            _missing(repository_ctx, "CUDA's " + name, roots[:1], remedy)
-            return
+
+    # A conda environment or a Python package may have ptxas and little else.
+    found = [{name: first_existing(root, candidates) for name, candidates in _CUDA_FILES.items()} for root in roots]
+    complete = [files for files in found if all(files.values())]
+    if not complete:
+        absent = [name for name, file in found[0].items() if not file][0]
+        watch(repository_ctx, roots[:1], _CUDA_FILES[absent])
+        _missing(repository_ctx, "CUDA's " + absent, roots[:1], remedy)
+        return
+    for name, file in complete[0].items():
         repository_ctx.symlink(file, name)
 
     # The compiler accepts a toolkit only if these directories exist, also in a sandbox.
@@ -42,11 +48,17 @@ def _cuda_toolkit_impl(repository_ctx):
         "version": "{}.{}".format(number // 1000, number % 1000 // 10) if number else "",
     })
 
+_ROCM_LIBRARY = [
+    directory + "ockl.bc"
+    for directory in ["amdgcn/bitcode/", "lib/amdgcn/bitcode/", "lib/llvm/amdgcn/bitcode/", "lib/x86_64-linux-gnu/amdgcn/bitcode/", ""]
+]
+
 def _rocm_toolkit_impl(repository_ctx):
     given = fetch_source(repository_ctx, "rocm")
-    places = [given] if given else usual_places(repository_ctx, ["ROCM_PATH"], ["hipcc"], ["/opt/rocm", "/usr"])
+    places = [given] if given else usual_places(repository_ctx, ["HIP_DEVICE_LIB_PATH", "ROCM_PATH"], ["hipcc"], ["/opt/rocm", "/usr"])
+    watch(repository_ctx, places, _ROCM_LIBRARY)
     for place in places:
-        library = first_existing(place, [directory + "ockl.bc" for directory in ["amdgcn/bitcode/", "lib/amdgcn/bitcode/", "lib/x86_64-linux-gnu/amdgcn/bitcode/", ""]])
+        library = first_existing(place, _ROCM_LIBRARY)
         if library:
             repository_ctx.symlink(library.dirname, "bitcode")
             write_build(repository_ctx, "sycl_toolkit", {"version": repository_ctx.attr.conda_version}, {"compile_files": 'glob(["bitcode/*.bc"])'})
@@ -59,13 +71,16 @@ def _ocloc_toolkit_impl(repository_ctx):
     if not root and named:
         root = repository_ctx.path(named)
 
-    # A directory that was named holds all that ocloc needs; an installed ocloc uses the machine's libraries.
     places = [root] if root else usual_places(repository_ctx, [], ["ocloc"], ["/usr"])
+    watch(repository_ctx, places, ["bin/ocloc"])
     found = [place for place in places if place.get_child("bin/ocloc").exists]
     if not found:
         _missing(repository_ctx, "Intel's bin/ocloc", places, "Install intel-ocloc, or add sycl.ocloc(path = ...) or sycl.ocloc(urls = ...) to MODULE.bazel.")
         return
-    for name in [name for name in ["bin", "lib", "lib64", "libexec"] if root.get_child(name).exists] if root else ["bin/ocloc"]:
+
+    # A directory that was named holds all that ocloc needs; an installed ocloc uses the machine's libraries.
+    whole = root and str(root) not in ["/", "/usr", "/usr/local"]
+    for name in [name for name in ["bin", "lib", "lib64", "libexec"] if root.get_child(name).exists] if whole else ["bin/ocloc"]:
         repository_ctx.symlink(found[0].get_child(name), name)
     write_build(repository_ctx, "sycl_toolkit", {}, {"link_files": 'glob(["bin/**", "lib*/**"], allow_empty = True)'})
 

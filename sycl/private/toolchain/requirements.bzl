@@ -24,7 +24,8 @@ def _cause(toolchain, target):
     if target.backend == "cpu" and not toolchain.opencl_aot:
         return "the SYCL compiler has no opencl-aot, or no OpenCL CPU runtime beside it. Use sycl.conda, or leave cpu_arch off: the CPU device also runs SPIR-V."
     if target.backend == "amd":
-        library = "oclc_isa_version_{}.bc".format(target.arch.partition(":")[0].removeprefix("gfx"))
-        if library not in [file.basename for file in toolkit.compile_files.to_list()]:
-            return "the ROCm device libraries lack {}. Choose newer ones with sycl.rocm in MODULE.bazel.".format(library)
+        present = [file.basename for file in toolkit.compile_files.to_list()]
+        for library in ["ocml.bc", "oclc_isa_version_{}.bc".format(target.arch.partition(":")[0].removeprefix("gfx"))]:
+            if library not in present:
+                return "the ROCm device libraries lack {}. Choose others with sycl.rocm in MODULE.bazel.".format(library)
     return ""

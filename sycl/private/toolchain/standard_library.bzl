@@ -6,6 +6,9 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 # Flags of the C++ toolchain that choose the library or its ABI.
 _FOLLOWED = ("--gcc-toolchain=", "--gcc-install-dir=", "-stdlib=", "-D_GLIBCXX_", "-D_LIBCPP_")
 
+# A file in each include directory of libstdc++, in the order that they are searched.
+_LANDMARKS = ["/bits/stl_vector.h", "/bits/c++config.h", "/backward_warning.h"]
+
 def standard_library_flags(ctx, cc_toolchain, toolchain):
     """Reads the C++ toolchain's choice from its include directories and flags.
 
@@ -23,17 +26,19 @@ def standard_library_flags(ctx, cc_toolchain, toolchain):
         action_name = ACTION_NAMES.cpp_compile,
         variables = cc_common.create_compile_variables(cc_toolchain = cc_toolchain, feature_configuration = features),
     )
-    if toolchain.icpx and "-stdlib=libc++" in command:
-        return [], "The C++ toolchain uses libc++, but Intel's SYCL runtime is built for libstdc++. Choose a C++ toolchain that uses libstdc++."
+    if toolchain.icpx and _values(command + ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts, "-stdlib=")[-1:] == ["libc++"]:
+        return [], "This build uses libc++, but Intel's SYCL runtime is built for libstdc++. Choose a C++ toolchain that uses libstdc++."
 
     flags = [flag for flag in command if flag.startswith(_FOLLOWED)]
     sysroot = (_values(command, "--sysroot") or [cc_toolchain.sysroot])[-1]
     if sysroot:
         flags.append("--sysroot=" + sysroot)
+    if "-nostdinc" in command:
+        flags.append("-nostdlibinc")  # the same, but for the SYCL compiler's own headers
 
     # Left alone, the compiler would take the newest GCC that it finds.
     named = _values(command, "-isystem") + _values(command, "-cxx-isystem") + _values(command, "-stdlib++-isystem")
-    for directory in _of_library(named) or _of_library(cc_toolchain.built_in_include_directories):
+    for directory in _of_library(named) or _of_library(cc_toolchain.built_in_include_directories) or _among_files(cc_toolchain):
         flags += ["-stdlib++-isystem", directory]
 
     # GCC's own headers (stddef.h, intrinsics) and clang's are not for another compiler.
@@ -43,7 +48,16 @@ def standard_library_flags(ctx, cc_toolchain, toolchain):
     return flags, ""
 
 def _of_library(directories):
-    return [directory for directory in directories if "/c++/" in directory]
+    return [directory for directory in directories if "/c++/" in directory + "/"]
+
+def _among_files(cc_toolchain):
+    """Finds libstdc++ in a toolchain that leaves its compiler to know where that is."""
+    paths = [file.path for file in cc_toolchain.all_files.to_list()]
+    directories = []
+    for landmark in _LANDMARKS:
+        found = [path.removesuffix(landmark) for path in paths if path.endswith(landmark)]
+        directories += sorted(found, key = len)[:1]  # the longer ones are for 32 bits
+    return directories
 
 def _values(command, flag):
     values = []
