@@ -56,8 +56,8 @@ func (c *code) acceptToken(token string, index *Index) bool {
 		}
 	case global && (token == "operator" || token == "using"):
 		return false
-	case global && previous == "namespace" && index.names[token]:
-		return false // adds to std or sycl
+	case global && previous == "namespace" && (token == "std" || token == "sycl" || token == "cl" || token[0] == '_'):
+		return false // adds to a namespace of those headers
 	case token == ">" && previous == "<" && c.back(2) == "template":
 		return false // a specialization must come before its first use
 	case token == "{":
