@@ -9,8 +9,8 @@ load("//sycl/private:providers.bzl", "SyclRuntimeInfo", "TOOLCHAIN_TYPE")
 # The runtime's libraries look for each other in their own directory, so all go into this one.
 _DIRECTORY = "rules_sycl/"
 
-# What libsycl needs when it is loaded, and so GNU ld when it links against it.
-_NEEDED = ("libur_loader", "libimf", "libsvml", "libirng", "libintlc", "libz.")
+# What the linked ones need when they are loaded, and so GNU ld when it links against them.
+_NEEDED = ("libhwloc", "libiconv", "libicu", "libimf", "libintlc", "libirng", "liblzma", "libsvml", "libur_loader", "libxml2", "libz.")
 
 def _sycl_runtime_impl(ctx):
     toolchain = ctx.toolchains[TOOLCHAIN_TYPE]
@@ -28,13 +28,17 @@ def _sycl_runtime_impl(ctx):
         ),
     }
     files = {file.basename: file for file in toolchain.runtime + toolchain.adapters}
-    shared = [file for name, file in files.items() if ".so" in name and file != toolchain.libsycl]
 
-    # Only libsycl is linked. The others are listed with an empty stand-in for the linker,
+    # Intel's libimf calls libm without naming it, and crashes a program that lacks libm and loads
+    # a plugin with RTLD_NOW. What libumf loads does name libm, and is relocated before libimf.
+    linked = [toolchain.libsycl] + [file for name, file in files.items() if name.startswith("libumf.")]
+    shared = [file for name, file in files.items() if ".so" in name and file not in linked]
+
+    # The others are listed with an empty stand-in for the linker,
     # because cc_shared_library passes on the libraries of its dependencies but not their runfiles.
     nothing = ctx.actions.declare_file("nothing.ifso")
     ctx.actions.write(nothing, "/* An empty linker script. */\n")
-    libraries = [_library(toolchain.libsycl, cc)] + [
+    libraries = [_library(file, cc) for file in linked] + [
         _library(file, cc, interface_library = nothing, interface_library_symlink_path = _DIRECTORY + nothing.basename)
         for file in shared
     ]
