@@ -94,7 +94,10 @@ def _backends(files, toolkits, cpu_environment):
         rocm = toolkits["amd"]
         backends["amd"] = _backend(rocm, files.amd_builtins, files.amd_link, ["--rocm-device-lib-path={}/bitcode".format(rocm.root)])
     if "intel" in toolkits:
-        backends["intel"] = _backend(toolkits["intel"], link = files.spirv_link, tool_dirs = [toolkits["intel"].root + "/bin"])
+        ocloc = toolkits["intel"]
+
+        # With -g, ocloc copies uninitialized memory into symbol names. This makes malloc clear it.
+        backends["intel"] = _backend(ocloc, link = files.spirv_link, tool_dirs = [ocloc.root + "/bin"], environment = {"MALLOC_PERTURB_": "255"})
     return backends
 
 def _backend(toolkit = None, builtins = [], link = [], flags = [], tool_dirs = [], environment = {}):
