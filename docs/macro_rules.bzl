@@ -1,0 +1,11 @@
+"""The rules behind the public macros, whose attributes the reference lists under the macros' names."""
+
+# buildifier: disable=bzl-visibility
+load("//sycl/private/rules:binary.bzl", _sycl_binary = "sycl_binary", _sycl_test = "sycl_test")
+
+# buildifier: disable=bzl-visibility
+load("//sycl/private/rules:library.bzl", _sycl_library = "sycl_library")
+
+sycl_library = _sycl_library
+sycl_binary = _sycl_binary
+sycl_test = _sycl_test
