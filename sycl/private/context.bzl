@@ -47,6 +47,8 @@ def _sycl_context_impl(ctx):
     )
     targets = [target_named(settings.only)] if settings.only else resolved.targets
     pipeline = ctx.attr._pipeline[BuildSettingInfo].value.lower()
+    known = verified(toolchain.version)
+    pipeline = known.pipeline if pipeline == "auto" else pipeline
     cc_toolchain = find_cc_toolchain(ctx)
     library_flags, library_error = standard_library_flags(ctx, cc_toolchain, toolchain)
     cpp = ctx.fragments.cpp
@@ -55,12 +57,11 @@ def _sycl_context_impl(ctx):
         "" if pipeline in _PIPELINES else '--@rules_sycl//sycl:pipeline: "{}" is not one of {}.'.format(pipeline, ", ".join(_PIPELINES)),
         misplaced_flag("--copt or --cxxopt", cpp.copts + cpp.cxxopts),
         library_error,
+        _unmergeable(targets) if pipeline == "driver" else "",
     ] + [unmet_requirement(toolchain, target) for target in targets]:
         if error:
             return _unusable(settings, error)
 
-    known = verified(toolchain.version)
-    pipeline = known.pipeline if pipeline == "auto" else pipeline
     return [SyclContextInfo(
         builder = ctx.attr._builder[DefaultInfo].files_to_run,
         dynamic_mode = ctx.attr.dynamic_mode,
@@ -75,6 +76,14 @@ def _sycl_context_impl(ctx):
         targets = targets,
         toolchain = toolchain,
     )]
+
+def _unmergeable(targets):
+    """Without merging, every NVIDIA GPU gets the lowest architecture's code."""
+    nvidia = [target.name for target in targets if target.backend == "nvidia"]
+    if len(nvidia) < 2 or nvidia[0][-1].isdigit():
+        return ""
+    return ("cuda_arch: in the driver pipeline every GPU runs the lowest architecture's code, and that of {0} does not run on {1}. " +
+            "Add {2}, or use the split pipeline.").format(nvidia[0], nvidia[1], nvidia[0][:-1])
 
 def _unusable(settings, error):
     return [SyclContextInfo(error = error, single_pass = bool(settings.only))]

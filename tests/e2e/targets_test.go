@@ -71,6 +71,11 @@ func TestBinariesWithOtherArchitecturesShareALibrarysPasses(t *testing.T) {
 	}
 }
 
+func TestDriverPipelineRefusesAListThatSomeGPUCannotRun(t *testing.T) {
+	result := workspace(t).Fail(t, "build", "--nobuild", setting+"pipeline=driver", setting+"cuda_arch=sm_90a,sm_120", "//incremental")
+	bazeltest.Contains(t, result.Stderr, "that of sm_90a does not run on sm_120", "Add sm_90,")
+}
+
 func TestLibraryHasItsOwnArchitectures(t *testing.T) {
 	w := workspace(t)
 	w.Run(t, "build", "//per_target:uses_amd_only")
