@@ -102,3 +102,22 @@ func TestWrongOptionsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestScalingGraphs(t *testing.T) {
+	got := scalingShapes[2].buildFile(2)
+	want := `load("@rules_sycl//sycl:defs.bzl", "sycl_binary", "sycl_library")
+sycl_library(name = "l0", srcs = ["l0.cpp"], hdrs = ["l0.hpp"], deps = [], rdc = True)
+sycl_library(name = "l1", srcs = ["l1.cpp"], hdrs = ["l1.hpp"], deps = [":l0", ], rdc = True)
+sycl_binary(name = "top", srcs = ["top.cpp"], deps = [":l1"])
+`
+	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+	// Bazel refuses a cycle, and a label that is listed twice.
+	for i := 1; i < scalingSizes[1]; i++ {
+		deps := slices.Sorted(slices.Values(threeEarlier(i)))
+		if slices.Max(deps) >= i || len(slices.Compact(slices.Clone(deps))) != len(deps) {
+			t.Fatalf("library %d depends on %v", i, deps)
+		}
+	}
+}

@@ -105,7 +105,7 @@ var heapSize = regexp.MustCompile(`(\d+)MB`)
 
 // heap returns the bytes that Bazel's server holds after a garbage collection.
 func (b *bazel) heap() (float64, error) {
-	output, err := host.Output(b.command(slices.Concat([]string{"info"}, b.flags, b.base.bazelFlags(), []string{"used-heap-size-after-gc"})...))
+	output, err := host.Output(b.command(slices.Concat([]string{"info"}, b.flags, []string{"used-heap-size-after-gc"})...))
 	if err != nil {
 		return 0, err
 	}
