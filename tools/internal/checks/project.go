@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rulessycl/rules_sycl/tools/internal/conda"
 	"github.com/rulessycl/rules_sycl/tools/internal/host"
 )
 
@@ -57,9 +58,25 @@ func (p *project) stages() []stage {
 		{name: "bazel", run: bazelTests},
 	}
 	for _, pkg := range p.testPackages(true) {
-		stages = append(stages, stage{name: pkg, run: func() error { return p.goTest("-count=1", "-timeout=80m", "./"+pkg) }})
+		stages = append(stages, stage{name: pkg, run: func() error { return p.endToEndTests(pkg) }})
 	}
 	return stages
+}
+
+const gdbVersion = "16.3"
+
+func (p *project) endToEndTests(pkg string) error {
+	if _, err := exec.LookPath("gdb"); err != nil && pkg == "tests/debugging" {
+		prefix, err := conda.Install(p.Host, "gdb", gdbVersion)
+		if err != nil {
+			return err
+		}
+		// Last, so that the package's other programs hide none of the machine's.
+		if err := os.Setenv("PATH", os.Getenv("PATH")+":"+filepath.Join(prefix, "bin")); err != nil {
+			return err
+		}
+	}
+	return p.goTest("-count=1", "-timeout=80m", "./"+pkg)
 }
 
 // matching returns the files whose base name matches one of the patterns.
