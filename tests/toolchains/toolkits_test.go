@@ -1,0 +1,86 @@
+package toolchains_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
+)
+
+// These tests stop at analysis, so toolkits are empty files in the real layouts.
+// Every layout becomes the same repository, which other packages' tests compile with.
+
+const gpus = "//devices:sm_80 + //devices:gfx90a + //devices:pvc"
+
+// mockCUDA has the layout of NVIDIA's installer.
+func mockCUDA(t *testing.T) string {
+	return directory(t, map[string]string{
+		"bin/fatbinary": "", "bin/ptxas": "", "include/cuda.h": "#define CUDA_VERSION 12060\n", "nvvm/libdevice/libdevice.10.bc": "",
+	})
+}
+
+func mockROCm(t *testing.T, bitcode string) string {
+	return directory(t, map[string]string{"bin/hipcc": "", bitcode + "/ockl.bc": "", bitcode + "/ocml.bc": "", bitcode + "/oclc_isa_version_90a.bc": ""})
+}
+
+func TestMissingToolkitsAreNamed(t *testing.T) {
+	w := open(t, conda, `sycl.cuda(path = "/absent/cuda")`, `sycl.rocm(path = "/absent/rocm")`, `sycl.ocloc(path = "/absent/ocloc")`)
+	message := refusal(t, w, "//devices:sm_80", "//devices:gfx90a", "//devices:pvc")
+	bazeltest.Contains(t, message,
+		"sm_80: CUDA's ptxas was not found in /absent/cuda",
+		"gfx90a: AMD's device library ockl.bc was not found in /absent/rocm",
+		"pvc: Intel's bin/ocloc was not found in /absent/ocloc")
+	lacks(t, message, "Traceback")
+}
+
+func TestInstalledToolkitsAreFound(t *testing.T) {
+	installed := []string{conda, "sycl.cuda()", "sycl.rocm()", "sycl.ocloc()"}
+
+	t.Run("by variables", func(t *testing.T) {
+		w := open(t, installed...)
+		cuda, rocm := mockCUDA(t), mockROCm(t, "amdgcn/bitcode")
+		incomplete := directory(t, map[string]string{"bin/ptxas": ""})
+		flags := []string{"--repo_env=CUDA_PATH=" + incomplete, "--repo_env=CUDA_HOME=" + cuda, "--repo_env=ROCM_PATH=" + rocm}
+		inputs := linkInputs(t, w, "//devices:sm_80 + //devices:gfx90a", flags...)
+		comesFrom(t, inputs["ptxas"], cuda)
+		comesFrom(t, inputs["ockl.bc"], rocm)
+
+		// Each is too old for one architecture.
+		bazeltest.Contains(t, refusal(t, w, append(flags, "//devices:sm_100", "//devices:gfx942")...),
+			"sm_100 needs CUDA 12.8 or later, but the toolchain has 12.6", "gfx942: the ROCm device libraries lack oclc_isa_version_942.bc")
+	})
+
+	t.Run("on the PATH, in Debian's layout", func(t *testing.T) {
+		w := open(t, installed...)
+		rocm := mockROCm(t, "lib/x86_64-linux-gnu/amdgcn/bitcode")
+		usr := directory(t, map[string]string{
+			"bin/fatbinary": "", "bin/ocloc": "", "bin/ptxas": "", "include/cuda.h": "", "lib/libunrelated.so": "",
+			"lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc": "",
+		})
+		for _, program := range []string{usr + "/bin/ptxas", usr + "/bin/ocloc", rocm + "/bin/hipcc"} {
+			putOnPath(t, program)
+		}
+		inputs := linkInputs(t, w, gpus, "--repo_env=RULES_SYCL_OCLOC=")
+		comesFrom(t, inputs["libdevice.10.bc"], usr)
+		comesFrom(t, inputs["ocloc"], usr)
+		comesFrom(t, inputs["ockl.bc"], rocm)
+		lacks(t, fmt.Sprint(inputs), "libunrelated.so")
+	})
+}
+
+func TestAllOfANamedOclocIsAnInput(t *testing.T) {
+	dir := directory(t, map[string]string{"ocloc/bin/ocloc": "", "ocloc/lib/libigc.so.2": ""})
+	pack(t, dir+"/ocloc", dir+"/ocloc.tar")
+	for name, attributes := range map[string]string{
+		"archive":   archiveAttributes(t, dir+"/ocloc.tar") + `, strip_prefix = "ocloc"`,
+		"directory": fmt.Sprintf("path = %q", dir+"/ocloc"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := open(t, conda, "sycl.ocloc("+attributes+")")
+			inputs := linkInputs(t, w, "//devices:pvc")
+			from := map[string]string{"archive": w.OutputBase, "directory": dir}[name]
+			comesFrom(t, inputs["ocloc"], from)
+			comesFrom(t, inputs["libigc.so.2"], from)
+		})
+	}
+}

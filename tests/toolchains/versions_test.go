@@ -1,0 +1,49 @@
+//go:build versions
+
+// These tests download two more compilers and a CUDA toolkit, so they run by hand:
+//
+//	go test -count=1 -tags versions -run Older\|Cuda13 ./tests/toolchains
+
+package toolchains_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
+)
+
+func TestOlderCompilersRunTheSplitPipeline(t *testing.T) {
+	for _, version := range []string{"2025.2.0", "2025.1.0"} {
+		t.Run(version, func(t *testing.T) {
+			w := open(t, conda, `sycl.conda(version = "2025.2.0")`, `sycl.conda(version = "2025.1.0")`)
+			flags := []string{"--@rules_sycl//sycl:toolchain=" + version, "--@rules_sycl//sycl:cuda_arch=sm_80"}
+			d := describe(t, w, flags...)
+			if d.Compiler.Version != version || d.Pipeline != "split" || !d.Precompiles {
+				t.Fatalf("got %+v", d)
+			}
+			runs(t, w, append(flags, "//features:plain")...)
+
+			runs(t, w, append(flags, "//features:precompiled")...)
+			lists, _ := filepath.Glob(w.Bin("features/_sycl/precompiled_kernel/features.cpp/*unused"))
+			headers, _ := filepath.Glob(w.Bin("external/rules_sycl?/sycl/private/precompiled/*.pch"))
+			if len(lists) != 3 || len(headers) != 3 {
+				t.Fatalf("want three passes with a header each, got %q and %q", lists, headers)
+			}
+			for _, list := range lists {
+				unused, err := os.ReadFile(list)
+				if err != nil || strings.Contains(string(unused), ".pch\n") {
+					t.Errorf("the pass of %s did not use its precompiled header (%v)", list, err)
+				}
+			}
+		})
+	}
+}
+
+func TestCuda13BuildsAndLacksTheOldestArchitectures(t *testing.T) {
+	w := open(t, conda, `sycl.cuda(version = "13.0")`)
+	w.Run(t, "build", "//devices:sm_80")
+	bazeltest.Contains(t, refusal(t, w, "//devices:sm_50"), "sm_50", "13.0")
+}
