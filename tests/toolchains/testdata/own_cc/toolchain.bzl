@@ -17,11 +17,11 @@ def _config_impl(ctx):
         compiler = "gcc",
         builtin_sysroot = expand(ctx.attr.sysroot) or None,
         cxx_builtin_include_directories = [expand(directory) for directory in ctx.attr.directories] + ["/usr/include", "/usr/lib/gcc", "/usr/lib64/gcc"],
-        features = [feature(name = "own", enabled = True, flag_sets = [
-            flag_set(actions = [ACTION_NAMES.cpp_compile], flag_groups = [flag_group(flags = flags)]),
-            # Bazel refuses the absolute paths that GCC would give the sysroot's headers.
-            flag_set(actions = [ACTION_NAMES.c_compile], flag_groups = [flag_group(flags = ["-fno-canonical-system-headers"])]),
-        ])],
+        features = [
+            feature(name = "own", enabled = True, flag_sets = [flag_set(actions = [ACTION_NAMES.cpp_compile], flag_groups = [flag_group(flags = flags)])]),
+            # No --sysroot for GCC: Debian's makes it absolute, and Bazel then refuses its headers.
+            feature(name = "sysroot"),
+        ],
         tool_paths = [tool_path(name = name, path = "/usr/bin/" + name) for name in ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objdump", "strip"]],
     )
 
