@@ -89,8 +89,8 @@ def misplaced_flag(where, flags):
                     "Use --@rules_sycl//sycl:{setting} or the attribute {setting}.").format(where, flag, setting = setting)
     return ""
 
-# The peak of a pass is 330 MB for one small kernel and grows with templates;
-# links and the other verbs stay below 300 MB for libraries of ordinary size.
+# The peak of a pass is 330 MB for one small kernel and grows with templates.
+# The figure for links and the other verbs is an estimate.
 def _pass_resources(_os, _inputs):
     return {"cpu": 1, "memory": 800}
 
