@@ -50,7 +50,7 @@ func TestCoverageCountsHostLines(t *testing.T) {
 	w := workspace(t)
 	for _, pipeline := range []string{"split", "driver"} {
 		w.Run(t, "coverage", "-c", "dbg", "--@rules_sycl//sycl:pipeline="+pipeline, "--instrumentation_filter=^//",
-			"--coverage_output_generator=//:merger", "--coverage_report_generator=//:merger", "//:square_test", "//:static_test")
+			"--coverage_output_generator=//:merger", "--coverage_report_generator=//:merger", "--combined_report=none", "//:square_test", "//:static_test")
 		// One is a cc_test linked dynamically, the other a sycl_test linked statically.
 		for _, test := range []string{"square_test", "static_test"} {
 			reports := w.Read(t, "bazel-testlogs/"+test+"/coverage.dat")
