@@ -11,28 +11,11 @@ import (
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
 )
 
-type inspection struct {
-	Architectures []string
-	Images        []struct {
-		Member, Vendor, Format string
-		Size                   int
-		Compressed, Linked     bool
-		Aspects                []string
-		Code                   []struct{ Kind, Architecture string }
-		Kernels                []struct{ Name string }
-	}
-}
-
-func inspect(t *testing.T, file string) inspection {
-	t.Helper()
-	return decode[inspection](t, run(t, 0, syclconfig(t, "", "inspect", "--json", file)).Stdout)
-}
-
 // codeFor lists "vendor format architecture kind" for all of one kernel's code but PTX.
-func (i inspection) codeFor(kernel string) []string {
+func codeFor(i bazeltest.Inspection, kernel string) []string {
 	var lines []string
 	for _, image := range i.Images {
-		if slices.Contains(image.Kernels, struct{ Name string }{kernel}) {
+		if slices.ContainsFunc(image.Kernels, func(k struct{ Name, Symbol string }) bool { return k.Name == kernel }) {
 			for _, code := range image.Code {
 				if code.Kind != "ptx" {
 					lines = append(lines, fmt.Sprintf("%s %s %s %s", image.Vendor, image.Format, code.Architecture, code.Kind))
@@ -55,9 +38,9 @@ func TestInspectFindsEveryVendorsCode(t *testing.T) {
 		"nvidia fatbin sm_90 cubin",
 	}
 	for _, file := range []string{"app/app", "app/libplugin.so", "kernels/libkernels.a"} {
-		got := inspect(t, w.Bin(file))
+		got := bazeltest.Inspect(t, w.Bin(file))
 		for _, kernel := range []string{"demo::Fill<float>", "demo::Fill<double>"} {
-			if code := got.codeFor(kernel); !slices.Equal(code, want) {
+			if code := codeFor(got, kernel); !slices.Equal(code, want) {
 				t.Errorf("%s, %s:\n got %q\nwant %q", file, kernel, code, want)
 			}
 		}
@@ -75,8 +58,8 @@ func TestInspectReadsTheStockCompilersFiles(t *testing.T) {
 	linked := []string{"amd offload-bundle gfx90a code-object", "nvidia fatbin sm_80 cubin"}
 	unlinked := []string{"amd llvm-bitcode gfx90a llvm-bitcode", "nvidia llvm-bitcode sm_80 llvm-bitcode"}
 	for file, want := range map[string][]string{"plain": linked, "packed": linked, "fat.o": unlinked, "fat.a": unlinked} {
-		got := inspect(t, filepath.Join(stock(t), file))
-		if code := got.codeFor("demo::Stock"); !slices.Equal(code, want) {
+		got := bazeltest.Inspect(t, filepath.Join(stock(t), file))
+		if code := codeFor(got, "demo::Stock"); !slices.Equal(code, want) {
 			t.Errorf("%s:\n got %q\nwant %q", file, code, want)
 		}
 		for _, image := range got.Images {

@@ -16,12 +16,13 @@ type Inspection struct {
 
 // An Image is one device image of an [Inspection].
 type Image struct {
-	Vendor, Format string
-	Architectures  []string
-	Aspects        []string
-	Compressed     bool
-	Code           []struct{ Kind, Architecture string }
-	Kernels        []struct{ Name, Symbol string }
+	Member, Vendor, Format string
+	Size                   int
+	Architectures          []string
+	Aspects                []string
+	Compressed, Linked     bool
+	Code                   []struct{ Kind, Architecture string }
+	Kernels                []struct{ Name, Symbol string }
 }
 
 var buildSyclconfig = sync.OnceValues(func() (string, error) {
