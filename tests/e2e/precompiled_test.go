@@ -55,3 +55,30 @@ func TestDeviceCopyableCheckStillFires(t *testing.T) {
 	result := workspace(t).Fail(t, "build", "//precompiled:not_copyable")
 	bazeltest.Contains(t, result.Stderr, "The specified type is not device copyable", "precompiled/not_copyable.cpp:9")
 }
+
+func TestLeanHeaderGivesTheSameDeviceCode(t *testing.T) {
+	w := workspace(t)
+	const bitcode = "precompiled/_sycl/launches/launches.cpp/sm_80.bc"
+	w.Run(t, "build", setting+"cuda_arch=sm_80", "//precompiled:launches")
+	lean := readBin(t, w, bitcode)
+	w.Write(t, "precompiled/BUILD.bazel", strings.Replace(w.Read(t, "precompiled/BUILD.bazel"), `["strict_warnings"]`, `["-precompiled_header"]`, 1))
+	w.Run(t, "build", setting+"cuda_arch=sm_80", "//precompiled:launches")
+	if !bytes.Equal(lean, readBin(t, w, bitcode)) {
+		t.Error("the device code differs without the precompiled header")
+	}
+}
+
+func TestRecursionBehindTheLibraryIsRejected(t *testing.T) {
+	for _, test := range []struct{ name, jit, failing, passing string }{
+		// That the second pass succeeds shows that it had the lean header.
+		{"recursion", "true", "spir64", "sm_80"},
+		{"recursion", "false", "sm_80", ""},
+		{"recursion_on_nvidia", "true", "sm_80", "spir64"},
+	} {
+		messages := workspace(t).Fail(t, "build", "--keep_going", setting+"cuda_arch=sm_80", setting+"jit="+test.jit, "//precompiled:"+test.name).Stderr
+		bazeltest.Contains(t, messages, "cannot call a recursive function", ".cpp for "+test.failing+" failed")
+		if test.passing != "" && strings.Contains(messages, ".cpp for "+test.passing+" failed") {
+			t.Errorf("%s failed for %s too:\n%s", test.name, test.passing, messages)
+		}
+	}
+}

@@ -122,10 +122,12 @@ def run_builder(ctx, context, *, verb, options, flags, inputs, outputs, compilat
         args.add_all(compilation.headers, before_each = "-declared")
         inputs = depset(compilation.additional_inputs, transitive = [inputs, compilation.headers])
     args.add("--")
-    args.add_all(flags[:len(context.flags)])
     if compilation:
+        # As in C++ rules, these go after the toolchain's flags and before the user's.
+        args.add_all(context.flags)
         _add_compilation(args, compilation, toolchain.root + "/include")
-    args.add_all(flags[len(context.flags):])
+        flags = flags[len(context.flags):]
+    args.add_all(flags)
 
     ctx.actions.run(
         executable = context.builder,

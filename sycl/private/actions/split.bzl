@@ -24,6 +24,10 @@ def device_code(ctx, context, compilation, target, rdc):
         [source_output(ctx, source, target.id + suffix) for source in compilation.sources]
         for suffix in (".bc", ".header.h", ".footer.h")
     ]
+
+    # One pass of each source looks for invalid device code behind library calls; see builder/pch/lean.go.
+    first = context.targets[0]
+    checked_by = first.name if first.backend == "spirv" and target != first else None
     for source, output, header, footer in zip(compilation.sources, bitcode, headers, footers):
         _run_pass(
             ctx,
@@ -32,7 +36,7 @@ def device_code(ctx, context, compilation, target, rdc):
             command,
             name = target.name,
             verb = "device-pass",
-            options = {"footer": footer, "header": header, "output": output, "source": source, "target": target.name},
+            options = {"checked-by": checked_by, "footer": footer, "header": header, "output": output, "source": source, "target": target.name},
             inputs = [source],
             outputs = [output, header, footer],
             mnemonic = "SyclDeviceCompile",

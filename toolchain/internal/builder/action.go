@@ -25,6 +25,7 @@ type action struct {
 
 	header, footer string // integration header and footer
 	pch, pchIndex  string
+	checkedBy      string // another target, whose pass checks the source in full
 
 	declared []string // headers that the action may read
 	unused   string   // where to list those that it did not
@@ -51,7 +52,8 @@ func parseAction(args []string) (*action, error) {
 	for name, value := range map[string]*string{
 		"compiler": &a.Path, "root": &a.Root, "library": &a.library, "source": &a.source,
 		"output": &a.output, "target": &a.target, "header": &a.header,
-		"footer": &a.footer, "pch": &a.pch, "pch-index": &a.pchIndex, "unused": &a.unused,
+		"footer": &a.footer, "pch": &a.pch, "pch-index": &a.pchIndex, "checked-by": &a.checkedBy,
+		"unused": &a.unused,
 	} {
 		flags.StringVar(value, name, "", "")
 	}

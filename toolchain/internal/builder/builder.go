@@ -28,6 +28,8 @@ func Run(args []string) error {
 	switch filepath.Base(args[0]) {
 	case fatbinaryTool:
 		return fatbinaryShim(args[1:])
+	case foreachTool:
+		return foreachShim(args[1:])
 	case wrapperTool:
 		return wrapperShim(args[1:])
 	}

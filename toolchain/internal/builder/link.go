@@ -33,6 +33,9 @@ func deviceLink(a *action) error {
 	if err := a.installShim(wrapperTool, imagesVariable, a.output); err != nil {
 		return err
 	}
+	if err := a.installForeachShim(); err != nil {
+		return err
+	}
 	// Images are compressed when they are wrapped; before that they must be readable for merging.
 	a.Flags = driver.Job(a.Flags).Without(compressionFlags).With("-Wno-override-module")
 	return a.runDriverLink([]string{object}, a.temp("ignored.o"))

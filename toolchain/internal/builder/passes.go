@@ -80,7 +80,11 @@ func devicePass(a *action) error {
 	if err := writeFile(a.footer, ""); err != nil {
 		return err
 	}
-	if err := p.run(start.Precompilable, headerFlag+a.header, footerFlag+a.footer); err != nil {
+	precompiled, err := p.headerForDevice(start)
+	if err != nil {
+		return err
+	}
+	if err := p.run(precompiled, headerFlag+a.header, footerFlag+a.footer); err != nil {
 		return err
 	}
 	if header, err := os.ReadFile(a.header); err != nil || len(header) == 0 {
@@ -88,6 +92,18 @@ func devicePass(a *action) error {
 		return writeFile(a.header, "// No kernels.\n")
 	}
 	return a.renameLocalKernels(a.output, a.header)
+}
+
+// headerForDevice returns the quickest precompiled header that will do, or "".
+func (p *pass) headerForDevice(start *pch.Start) (string, error) {
+	if !start.Precompilable {
+		return "", nil
+	}
+	if p.checkedBy == "" || !start.AllowsLean(&p.Compiler, p.options, p.source) {
+		return p.pch, nil
+	}
+	lean := p.temp("lean.pch")
+	return lean, start.WriteLean(p.pch, lean)
 }
 
 // hostPass compiles a source for the host against a device pass's header and footer.
@@ -101,15 +117,17 @@ func hostPass(a *action) error {
 		return err
 	}
 	if len(header) == 0 {
-		return p.run(false)
+		return p.run("")
 	}
-	precompilable := false
+	precompiled := ""
 	if a.pch != "" {
 		start, err := p.readStart()
 		if err != nil {
 			return err
 		}
-		precompilable = start.Precompilable && start.StandsAlone(&a.Compiler, p.options)
+		if start.Precompilable && start.StandsAlone(&a.Compiler, p.options) {
+			precompiled = a.pch
+		}
 	}
 	renamed := a.temp("header.h")
 	if err := writeFile(renamed, kernels.RenameInHeader(string(header), kernels.Tag(a.fileID()))); err != nil {
@@ -120,11 +138,11 @@ func hostPass(a *action) error {
 		return err
 	}
 	includeHeader := "-include-internal-header"
-	if precompilable {
+	if precompiled != "" {
 		// Beside a precompiled header, the compiler silently ignores the other flag.
 		includeHeader = "-include"
 	}
-	return p.run(precompilable, includeHeader, renamed, "-include-internal-footer", a.footer, "-include", anchors)
+	return p.run(precompiled, includeHeader, renamed, "-include-internal-footer", a.footer, "-include", anchors)
 }
 
 func (p *pass) readStart() (*pch.Start, error) {
@@ -138,18 +156,18 @@ func (p *pass) readStart() (*pch.Start, error) {
 	return pch.ReadStart(&p.Compiler, p.options, p.source, index)
 }
 
-// run compiles the source. If that fails with the precompiled header it is
-// repeated without, so that errors are always those of the plain compiler.
-func (p *pass) run(precompiled bool, flags ...string) error {
+// run compiles the source, with a precompiled header unless that is "". If it
+// fails it is repeated without, so that errors are always the plain compiler's.
+func (p *pass) run(precompiled string, flags ...string) error {
 	depfile := p.temp("deps")
-	job := p.options.With(flags...).With(depfileFlags(depfile)...).
+	job := p.options.With(flags...).WithDepfile(depfile).
 		With(p.uniquePrefix(), p.emit, "-o", p.output, "-x", "c++", p.source)
-	if precompiled {
+	if precompiled != "" {
 		supplement := p.temp("supplement.h")
 		if err := writeFile(supplement, pch.Supplement); err != nil {
 			return err
 		}
-		if messages, err := p.Output(job.With("-include-pch", p.pch, "-include", supplement)); err == nil {
+		if messages, err := p.Output(job.With("-include-pch", precompiled, "-include", supplement)); err == nil {
 			os.Stderr.WriteString(messages)
 			return p.listUnusedByDepfiles([]string{depfile}, p.pch)
 		}
@@ -193,7 +211,7 @@ func driverCompile(a *action) error {
 		device, host := job.IsDevicePass(), job.IsHostPass()
 		if device || host {
 			depfiles = append(depfiles, a.temp(fmt.Sprint("deps", i)))
-			job = job.Without(uniquePrefixFlag, dependentLibraryFlag).With(a.uniquePrefix()).With(depfileFlags(depfiles[len(depfiles)-1])...)
+			job = job.Without(uniquePrefixFlag, dependentLibraryFlag).With(a.uniquePrefix()).WithDepfile(depfiles[len(depfiles)-1])
 		}
 		if host {
 			job = job.With("-include", anchors)

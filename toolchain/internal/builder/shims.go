@@ -5,9 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/foreach"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/merge"
 )
 
@@ -18,7 +20,13 @@ const (
 	fatbinaryVariable = "RULES_SYCL_FATBINARY"
 	wrapperTool       = "clang-offload-wrapper"
 	imagesVariable    = "RULES_SYCL_IMAGES"
+	foreachTool       = "llvm-foreach"
+	foreachVariable   = "RULES_SYCL_FOREACH"
 )
+
+// linkJobs is how many modules a device link compiles at once. The memory
+// estimate in sycl/private/actions/command.bzl allows for it.
+const linkJobs = 4
 
 // installShim makes the driver run the builder in place of a tool.
 func (a *action) installShim(tool, variable, value string) error {
@@ -29,6 +37,62 @@ func (a *action) installShim(tool, variable, value string) error {
 	a.Flags = append(a.Flags, "-B"+a.scratch)
 	a.Env = append(a.Env, variable+"="+value)
 	return os.Symlink(self, a.temp(tool))
+}
+
+// installForeachShim is installShim for a tool that the driver takes only from
+// its own directory. It moves the driver into a tree of links to the real one.
+func (a *action) installForeachShim() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	tool := a.Tool(foreachTool)
+	relative, err := filepath.Rel(a.Root, tool)
+	if err != nil {
+		return err
+	}
+	shim, err := mirrorExcept(a.Root, a.temp("compiler"), relative)
+	if err != nil {
+		return err
+	}
+	a.Env = append(a.Env, foreachVariable+"="+tool)
+	a.Path = filepath.Join(filepath.Dir(shim), filepath.Base(a.Path))
+	return os.Symlink(self, shim)
+}
+
+// mirrorExcept fills the directory to with links to everything in from but one
+// file, and returns the place that it left free.
+func mirrorExcept(from, to, file string) (string, error) {
+	from, err := filepath.Abs(from)
+	if err != nil {
+		return "", err
+	}
+	for name := range strings.SplitSeq(file, "/") {
+		entries, err := os.ReadDir(from)
+		if err := errors.Join(err, os.Mkdir(to, 0o777)); err != nil {
+			return "", err
+		}
+		for _, entry := range entries {
+			if entry.Name() == name {
+				continue
+			}
+			if err := os.Symlink(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil {
+				return "", err
+			}
+		}
+		from, to = filepath.Join(from, name), filepath.Join(to, name)
+	}
+	return to, nil
+}
+
+// foreachShim runs the loops that it understands, and leaves others to the real tool.
+func foreachShim(args []string) error {
+	if loop := foreach.Parse(args); loop != nil {
+		return loop.Run(min(linkJobs, runtime.NumCPU()), os.Stderr)
+	}
+	cmd := exec.Command(os.Getenv(foreachVariable), args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return cmd.Run()
 }
 
 // fatbinaryShim calls CUDA's fatbinary with --image3 in place of --image,

@@ -1,15 +1,10 @@
 package builder
 
 import (
-	"os"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/driver"
 )
-
-func depfileFlags(path string) []string {
-	return []string{"-dependency-file", path, "-MT", "output", "-sys-header-deps"}
-}
 
 // listUnused tells Bazel which declared inputs the compiler did not read, so
 // that editing them does not repeat the action.
@@ -32,11 +27,11 @@ func (a *action) listUnused(read []string) error {
 
 func (a *action) listUnusedByDepfiles(depfiles []string, read ...string) error {
 	for _, path := range depfiles {
-		text, err := os.ReadFile(path)
+		files, err := driver.ReadDepfile(path)
 		if err != nil {
 			return err
 		}
-		read = append(read, driver.Dependencies(string(text))...)
+		read = append(read, files...)
 	}
 	return a.listUnused(read)
 }

@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -41,11 +42,15 @@ func (c *Compiler) Driver(more ...string) Job {
 func (c *Compiler) Command(job Job) (*exec.Cmd, error) {
 	args := job[1:]
 	if text := joinWords(args); len(text) > commandLineLimit {
-		file := filepath.Join(c.TempDir, "arguments")
-		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
+		file, err := os.CreateTemp(c.TempDir, "arguments")
+		if err != nil {
 			return nil, err
 		}
-		args = []string{"@" + file}
+		_, err = file.WriteString(text)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+		args = []string{"@" + file.Name()}
 	}
 	temp, err := c.absoluteTempDir()
 	if err != nil {

@@ -55,7 +55,7 @@ func TestPlanSeparatesJobsFromDiagnostics(t *testing.T) {
 }
 
 func TestDependenciesUndoEscapes(t *testing.T) {
-	got := Dependencies("output: a.cpp with\\ space/b.h \\\n  $$c\\#.h\n")
+	got := dependencies("output: a.cpp with\\ space/b.h \\\n  $$c\\#.h\n")
 	if want := []string{"a.cpp", "with space/b.h", "$c#.h"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

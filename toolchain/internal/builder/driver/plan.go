@@ -124,6 +124,11 @@ func (j Job) With(args ...string) Job {
 	return slices.Concat(j, args)
 }
 
+// WithDepfile returns a copy of a pass that lists all files it opens, for ReadDepfile.
+func (j Job) WithDepfile(path string) Job {
+	return j.With("-dependency-file", path, "-MT", "output", "-sys-header-deps")
+}
+
 // Without returns a copy that lacks the arguments with one of the prefixes.
 func (j Job) Without(prefixes ...string) Job {
 	return slices.DeleteFunc(slices.Clone(j), func(arg string) bool {

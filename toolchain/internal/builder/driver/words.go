@@ -2,6 +2,7 @@ package driver
 
 import (
 	"errors"
+	"os"
 	"strings"
 )
 
@@ -71,9 +72,13 @@ func joinWords(words []string) string {
 	return text.String()
 }
 
-// Dependencies returns the prerequisites in a depfile that clang wrote for a
-// target without a colon in its name.
-func Dependencies(depfile string) []string {
+// ReadDepfile returns the files that a job from WithDepfile opened.
+func ReadDepfile(path string) ([]string, error) {
+	text, err := os.ReadFile(path)
+	return dependencies(string(text)), err
+}
+
+func dependencies(depfile string) []string {
 	_, text, _ := strings.Cut(depfile, ":")
 	text = strings.NewReplacer("\\\n", " ", `\ `, "\x00", `\#`, "#", "$$", "$").Replace(text)
 	paths := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\n' })

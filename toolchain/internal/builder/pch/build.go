@@ -3,6 +3,7 @@
 package pch
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,32 +42,43 @@ enum class __SYCL_TYPE(aspect) aspect {
 
 // Build precompiles header with the options of a pass and writes the index.
 func Build(c *driver.Compiler, options driver.Job, header, output, indexPath string) error {
-	depfile := filepath.Join(c.TempDir, "deps")
+	// Every pass waits for this action, so the index is made meanwhile.
+	index, indexed := newIndex(), make(chan error)
+	go func() { indexed <- index.addHeader(c, options, header) }()
+
 	// Without timestamps the result is the same, and valid, in every checkout.
-	if err := c.Run(options.With("-emit-pch", "-w", "-fpch-instantiate-templates", "-fno-pch-timestamp",
-		"-dependency-file", depfile, "-MT", "output", "-sys-header-deps", "-o", output, "-x", "c++", header)); err != nil {
+	err := c.Run(options.With("-emit-pch", "-w", "-fpch-instantiate-templates", "-fno-pch-timestamp", "-o", output, "-x", "c++", header))
+	if err := cmp.Or(err, <-indexed); err != nil {
 		return err
 	}
-	index := newIndex()
-	if err := index.addMacros(c, options, header); err != nil {
+	if err := index.addHideable(output); err != nil {
 		return err
-	}
-	deps, err := os.ReadFile(depfile)
-	if err != nil {
-		return err
-	}
-	directories := options.Values("-internal-isystem", "-internal-externc-isystem", "-idirafter")
-	for _, file := range driver.Dependencies(string(deps)) {
-		if file == header || strings.HasSuffix(file, ".bc") {
-			continue
-		}
-		if err := index.addFile(file, directories); err != nil {
-			return err
-		}
 	}
 	return index.write(indexPath)
 }
 
+func (x *Index) addHeader(c *driver.Compiler, options driver.Job, header string) error {
+	depfile := filepath.Join(c.TempDir, "deps")
+	if err := x.addMacros(c, options.WithDepfile(depfile), header); err != nil {
+		return err
+	}
+	files, err := driver.ReadDepfile(depfile)
+	if err != nil {
+		return err
+	}
+	directories := options.Values("-internal-isystem", "-internal-externc-isystem", "-idirafter")
+	for _, file := range files {
+		if file == header || strings.HasSuffix(file, ".bc") {
+			continue
+		}
+		if err := x.addFile(file, directories); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addMacros preprocesses an empty file and then the header.
 func (x *Index) addMacros(c *driver.Compiler, options driver.Job, header string) error {
 	before, err := c.Output(options.With("-E", "-dD", "-w", "-x", "c++", os.DevNull))
 	if err != nil {

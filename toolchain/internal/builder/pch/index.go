@@ -17,16 +17,17 @@ type Index struct {
 	names      set // every identifier in them
 	macros     set // that they define
 	predefined set // #define lines of the compiler and the command line
+	hideable   set // offsets of the entries that a lean copy clears
 }
 
 type set = map[string]bool
 
 func newIndex() *Index {
-	return &Index{set{}, set{}, set{}, set{}, set{}}
+	return &Index{set{}, set{}, set{}, set{}, set{}, set{}}
 }
 
 func (x *Index) sets() []set {
-	return []set{x.files, x.spellings, x.names, x.macros, x.predefined}
+	return []set{x.files, x.spellings, x.names, x.macros, x.predefined, x.hideable}
 }
 
 // write stores the sets one after the other, a member a line, split by form feeds.
@@ -47,8 +48,8 @@ func ReadIndex(path string) (*Index, error) {
 	x := newIndex()
 	for i, part := range strings.SplitN(string(text), "\f", len(x.sets())) {
 		members := x.sets()[i]
-		for member := range strings.SplitSeq(part, "\n") {
-			members[member] = true
+		for member := range strings.Lines(part) {
+			members[strings.TrimSuffix(member, "\n")] = true
 		}
 	}
 	return x, nil

@@ -16,7 +16,7 @@ import (
 // compiler and a miniature SYCL. tests/e2e has the real ones.
 var miniature = map[string]string{
 	"root/include/sycl/sycl.hpp":  "#pragma once\n#include <sycl/queue.hpp>\n#include <stdlib_>\n#ifndef TUNING\n#define SYCL_FEATURE 1\n#endif\n#define assert_(x) x\n",
-	"root/include/sycl/queue.hpp": "#pragma once\nnamespace sycl { int size(); }\n",
+	"root/include/sycl/queue.hpp": "#pragma once\nnamespace sycl { int size(); void parallel_for_work_item(); }\n",
 	"root/include/stdlib_":        "#pragma once\n#define STDLIB_MAX 1\nint abs_(int);\n",
 	"own.hpp":                     "#ifndef OWN_HPP\n#define OWN_HPP\n#include <stdlib_>\nnamespace app { int size(int n); }\nvoid launch();\n#endif\n",
 	"probes.hpp":                  "#pragma once\n#ifdef SYCL_FEATURE\nint feature();\n#endif\n",
@@ -32,22 +32,16 @@ func setUp(t *testing.T) (*driver.Compiler, driver.Job, *Index) {
 		write(t, name, text)
 	}
 	// GCC's preprocessor, given the flags by which clang's writes a depfile.
-	write(t, "cpp", "#!/bin/sh\nfor a; do shift; case $a in -dependency-file) a=-MF;; -sys-header-deps) a=-MD;; esac; set -- \"$@\" \"$a\"; done\nexec g++ \"$@\"\n")
+	write(t, "cpp", "#!/bin/sh\nfor a; do shift; case $a in -dependency-file) a=-MF;; -sys-header-deps) a=-MD;; -Eonly) a=-E;; esac; set -- \"$@\" \"$a\"; done\nexec g++ \"$@\"\n")
 	if _, err := exec.LookPath("g++"); err != nil {
 		t.Fatal(err)
 	}
 	c := &driver.Compiler{Root: "root", TempDir: "."}
 	options := driver.Job{"./cpp", "-nostdinc", "-idirafter", "root/include"}
 	index := newIndex()
-	if err := index.addMacros(c, options, "root/include/sycl/sycl.hpp"); err != nil {
+	write(t, "precompiled.hpp", sycl)
+	if err := index.addHeader(c, options, "precompiled.hpp"); err != nil {
 		t.Fatal(err)
-	}
-	for name := range miniature {
-		if strings.HasPrefix(name, "root/") {
-			if err := index.addFile(name, []string{"root/include"}); err != nil {
-				t.Fatal(err)
-			}
-		}
 	}
 	if err := index.write("index"); err != nil {
 		t.Fatal(err)

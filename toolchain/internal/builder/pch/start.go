@@ -23,6 +23,7 @@ type Start struct {
 	// neither it nor the text before it is changed by moving it to the top.
 	Precompilable bool
 
+	index        *Index
 	declarations string // the preprocessed text, if some of it is the user's code
 }
 
@@ -30,7 +31,7 @@ type Start struct {
 // SYCL header. With a nil index nothing is precompilable.
 func ReadStart(c *driver.Compiler, options driver.Job, source string, index *Index) (*Start, error) {
 	depfile := filepath.Join(c.TempDir, "start.deps")
-	cmd, err := c.Command(options.With("-E", "-dD", "-w", "-dependency-file", depfile, "-MT", "output", "-sys-header-deps", "-x", "c++", source))
+	cmd, err := c.Command(options.With("-E", "-dD", "-w").WithDepfile(depfile).With("-x", "c++", source))
 	if err != nil {
 		return nil, err
 	}
@@ -47,13 +48,13 @@ func ReadStart(c *driver.Compiler, options driver.Job, source string, index *Ind
 		if cmd.Wait() != nil {
 			return &Start{}, nil
 		}
-		deps, err := os.ReadFile(depfile)
-		return &Start{NoDeviceCode: true, Files: driver.Dependencies(string(deps))}, err
+		files, err := driver.ReadDepfile(depfile)
+		return &Start{NoDeviceCode: true, Files: files}, err
 	}
 	_ = cmd.Process.Kill() // it may have finished
 	_ = cmd.Wait()
 
-	start := &Start{Precompilable: r.unchanged && !r.testsItsMacros() && !index.shadowed(options)}
+	start := &Start{Precompilable: r.unchanged && !r.testsItsMacros() && !index.shadowed(options), index: index}
 	if r.code.seen {
 		start.declarations = r.text.String()
 	}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <sycl/sycl.hpp>
+
+// Only a walk through the standard library finds this recursion.
+inline int depth(int n) {
+  return n ? 1 + std::invoke([](int m) { return depth(m); }, n - 1) : 0;
+}

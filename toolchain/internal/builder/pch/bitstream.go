@@ -1,0 +1,224 @@
+package pch
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+)
+
+// This file reads LLVM's bitstream container, which holds a precompiled header.
+
+// A record is one entry of a block. Its blob is part of the file's bytes.
+type record struct {
+	code   uint64
+	fields []uint64
+	blob   []byte
+}
+
+// A block is a run of records and further blocks.
+type block struct {
+	id    uint64
+	width int // of an entry's tag
+	data  []byte
+}
+
+// The tags that start an entry. Higher ones select an abbreviation.
+const (
+	tagEnd = iota
+	tagBlock
+	tagAbbreviation
+	tagPlainRecord
+	tagFirstAbbreviated
+)
+
+// An operand says how an abbreviation stores one field.
+type operand struct {
+	encoding int
+	value    uint64 // a literal, or a width
+}
+
+const (
+	encodingLiteral = iota
+	encodingFixed
+	encodingVariable
+	encodingArray
+	encodingChar6
+	encodingBlob
+)
+
+var errMalformed = errors.New("malformed bitstream")
+
+// topLevel returns the contents of a file, which starts with a four-byte magic number.
+func topLevel(file []byte) block {
+	return block{width: 2, data: file[min(4, len(file)):]}
+}
+
+// read calls visit with each record, and returns the blocks directly inside. A
+// record's fields are valid only during the call.
+func (b block) read(visit func(record)) ([]block, error) {
+	r := &bitReader{data: b.data}
+	var blocks []block
+	var abbreviations [][]operand
+	var fields []uint64
+	for !r.failed && r.left() > 0 {
+		var blob []byte
+		fields = fields[:0]
+		switch tag := r.fixed(uint64(b.width)); {
+		case tag == tagEnd:
+			return blocks, r.err()
+		case tag == tagBlock:
+			id, width := r.variable(8), r.variable(4)
+			r.align()
+			r.failed = r.failed || width < 2 || width > 32
+			blocks = append(blocks, block{id, int(width), r.bytes(4 * r.fixed(32))})
+			continue
+		case tag == tagAbbreviation:
+			abbreviations = append(abbreviations, r.abbreviation())
+			continue
+		case tag == tagPlainRecord:
+			fields = append(fields, r.variable(6))
+			for range r.count() {
+				fields = append(fields, r.variable(6))
+			}
+		case tag-tagFirstAbbreviated < uint64(len(abbreviations)):
+			fields, blob = r.abbreviated(abbreviations[tag-tagFirstAbbreviated], fields)
+		}
+		if r.failed || len(fields) == 0 {
+			return nil, errMalformed
+		}
+		visit(record{fields[0], fields[1:], blob})
+	}
+	return blocks, r.err()
+}
+
+// visit follows block ids inwards and calls f with each record of the last block.
+func (b block) visit(f func(record), ids ...uint64) error {
+	for _, id := range ids {
+		blocks, err := b.read(func(record) {})
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(blocks, func(inner block) bool { return inner.id == id })
+		if i < 0 {
+			return errMalformed
+		}
+		b = blocks[i]
+	}
+	_, err := b.read(f)
+	return err
+}
+
+// A bitReader yields zeros once it has failed.
+type bitReader struct {
+	data     []byte
+	position uint64
+	failed   bool
+}
+
+func (r *bitReader) err() error {
+	if r.failed {
+		return errMalformed
+	}
+	return nil
+}
+
+func (r *bitReader) left() uint64 {
+	return 8*uint64(len(r.data)) - r.position
+}
+
+func (r *bitReader) fixed(width uint64) uint64 {
+	if r.failed = r.failed || width > 32 || width > r.left(); r.failed {
+		return 0
+	}
+	var word [8]byte
+	copy(word[:], r.data[r.position/8:])
+	value := binary.LittleEndian.Uint64(word[:]) >> (r.position % 8) & (1<<width - 1)
+	r.position += width
+	return value
+}
+
+// variable reads chunks whose top bit says that another follows.
+func (r *bitReader) variable(width uint64) uint64 {
+	var value uint64
+	more := uint64(1) << (width - 1)
+	for shift := uint64(0); ; shift += width - 1 {
+		chunk := r.fixed(width)
+		value |= chunk &^ more << shift
+		if chunk&more == 0 {
+			return value
+		}
+	}
+}
+
+// count reads a length, which cannot exceed the bits that are left.
+func (r *bitReader) count() uint64 {
+	n := r.variable(6)
+	if r.failed = r.failed || n > r.left(); r.failed {
+		return 0
+	}
+	return n
+}
+
+func (r *bitReader) align() {
+	r.fixed(-r.position % 32)
+}
+
+func (r *bitReader) bytes(n uint64) []byte {
+	if r.failed = r.failed || n > r.left()/8; r.failed {
+		return nil
+	}
+	data := r.data[r.position/8:][:n]
+	r.position += 8 * n
+	r.align()
+	return data
+}
+
+func (r *bitReader) abbreviation() []operand {
+	var operands []operand
+	for n := r.variable(5); n > 0 && !r.failed; n-- {
+		if r.fixed(1) == 1 {
+			operands = append(operands, operand{encodingLiteral, r.variable(8)})
+			continue
+		}
+		o := operand{encoding: int(r.fixed(3))}
+		if o.encoding == encodingFixed || o.encoding == encodingVariable {
+			o.value = r.variable(5)
+		}
+		operands = append(operands, o)
+	}
+	return operands
+}
+
+func (r *bitReader) abbreviated(operands []operand, fields []uint64) (_ []uint64, blob []byte) {
+	for i, o := range operands {
+		switch {
+		case o.encoding == encodingArray && i == len(operands)-2:
+			for range r.count() {
+				fields = append(fields, r.scalar(operands[i+1]))
+			}
+			return fields, nil
+		case o.encoding == encodingBlob:
+			n := r.count()
+			r.align()
+			blob = r.bytes(n)
+		default:
+			fields = append(fields, r.scalar(o))
+		}
+	}
+	return fields, blob
+}
+
+func (r *bitReader) scalar(o operand) uint64 {
+	switch o.encoding {
+	case encodingLiteral:
+		return o.value
+	case encodingFixed:
+		return r.fixed(o.value)
+	case encodingVariable:
+		return r.variable(o.value)
+	case encodingChar6:
+		return r.fixed(6)
+	}
+	r.failed = true
+	return 0
+}

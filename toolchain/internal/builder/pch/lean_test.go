@@ -1,0 +1,93 @@
+package pch
+
+import (
+	"bytes"
+	"encoding/binary"
+	"os"
+	"testing"
+)
+
+func numbers(values ...uint64) []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, values)
+	return data
+}
+
+// astFile has a declaration of the compiler's own, 101 from launch.hpp, and two from host.hpp.
+func astFile(version, firstOfHost, secondOfHost uint64) []byte {
+	w := &bitWriter{}
+	w.bytes([]byte("CPCH"))
+	w.block(2, controlBlock, func(w *bitWriter) {
+		w.record(record{code: metadataRecord, fields: []uint64{version, 0}})
+		w.block(tagWidth, inputFilesBlock, func(w *bitWriter) {
+			for i, name := range []string{"launch.hpp", "host.hpp"} {
+				w.record(record{inputFileRecord, []uint64{uint64(i + 1), 0, 0, 0, 0, 0, 0, uint64(len(name))}, []byte(name + "/resolved")})
+			}
+		})
+	})
+	w.block(2, astBlock, func(w *bitWriter) {
+		w.block(tagWidth, sourceManagerBlock, func(w *bitWriter) {
+			w.record(record{code: fileEntryRecord, fields: []uint64{0, 0, 0, 0, 2, 0, 0, 2}})
+			w.record(record{code: fileEntryRecord, fields: []uint64{0, 0, 0, 0, 1, 0, 2, 1}})
+		})
+		w.record(record{code: byFileRecord, blob: numbers(102, 103, 101)})
+		w.record(record{code: topLevelRecord, blob: numbers(7, 5, 7, firstOfHost, 7, 101, 7, secondOfHost)})
+	})
+	return w.data
+}
+
+func TestLeanHeaderHidesOnlyFilesWithoutKernels(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "launch.hpp", "template <class F> void single_task(F);")
+	write(t, "host.hpp", "class context;")
+	for version, want := range map[uint64][]byte{
+		knownASTVersion:     astFile(knownASTVersion, 0, 0),
+		knownASTVersion + 1: astFile(knownASTVersion+1, 102, 103),
+	} {
+		write(t, "full", string(astFile(version, 102, 103)))
+		start := &Start{index: newIndex()}
+		if err := start.index.addHideable("full"); err != nil {
+			t.Fatal(err)
+		}
+		if err := start.WriteLean("full", "lean"); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := os.ReadFile("lean"); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("version %d: got %x, %v; want %x", version, got, err, want)
+		}
+	}
+}
+
+func TestWhichSourcesAllowALeanHeader(t *testing.T) {
+	c, options, index := setUp(t)
+	write(t, "vendor.hpp", "#ifdef __NVPTX__\n#endif\n")
+	write(t, "source.cpp", sycl)
+	if (&Start{index: index}).AllowsLean(c, options, "source.cpp") {
+		t.Error("a header of unknown format allows it")
+	}
+	index.hideable["8"] = true
+	for source, want := range map[string]bool{
+		"#include \"own.hpp\"\n":                      true,
+		"#if 0\n#include \"vendor.hpp\"\n#endif\n":    true,
+		"#include \"vendor.hpp\"\n":                   false,
+		"#if __SYCL_CUDA_ARCH__ > 800\n#endif\n":      false,
+		"void f(G g) { g.parallel_for_work_item(); }": false,
+		"#include \"absent.hpp\"\n":                   false,
+	} {
+		write(t, "source.cpp", sycl+source)
+		if got := (&Start{index: index}).AllowsLean(c, options, "source.cpp"); got != want {
+			t.Errorf("%q: got %v", source, got)
+		}
+	}
+}
+
+func FuzzTopLevelDeclarations(f *testing.F) {
+	f.Add(astFile(knownASTVersion, 102, 103))
+	f.Fuzz(func(t *testing.T, header []byte) {
+		declarations, _ := topLevelDeclarations(header)
+		for _, d := range declarations {
+			if d.offset < 0 || d.offset+declarationSize > len(header) {
+				t.Fatalf("%+v lies outside %d bytes", d, len(header))
+			}
+		}
+	})
+}
