@@ -90,9 +90,12 @@ func runSmokeTest(t *testing.T, name string, o bazeltest.Options) {
 			t.Errorf("the program has no %s image", target)
 		}
 	}
-	// A local_path_override would leave a symlink here.
+	// A local_path_override would leave a symlink to the checkout here.
 	fetched, _ := filepath.Glob(w.ExecPath("external/rules_sycl?"))
-	if !slices.ContainsFunc(fetched, func(dir string) bool { info, err := os.Lstat(dir); return err == nil && info.IsDir() }) {
+	if !slices.ContainsFunc(fetched, func(dir string) bool {
+		resolved, err := filepath.EvalSymlinks(dir)
+		return err == nil && resolved != bazeltest.Root && resolved != o.Checkout
+	}) {
 		t.Errorf("Bazel did not fetch its own copy of rules_sycl: %q", fetched)
 	}
 }
