@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/driver"
 )
@@ -71,8 +72,10 @@ func (s *Start) AllowsLean(c *driver.Compiler, options driver.Job, source string
 		return false
 	}
 	files, err := driver.ReadDepfile(depfile)
+	wrappers := filepath.Join(c.Root, "include/sycl/stl_wrappers") + "/"
 	return err == nil && !slices.ContainsFunc(files, func(file string) bool {
-		if s.index.files[driver.Normalize(file)] || filepath.Ext(file) == ".bc" {
+		file = driver.Normalize(file)
+		if s.index.files[file] || strings.HasPrefix(file, wrappers) || filepath.Ext(file) == ".bc" {
 			return false
 		}
 		found, err := mentions(file, fullGraphWords)

@@ -60,6 +60,7 @@ func TestLeanHeaderHidesOnlyFilesWithoutKernels(t *testing.T) {
 func TestWhichSourcesAllowALeanHeader(t *testing.T) {
 	c, options, index := setUp(t)
 	write(t, "vendor.hpp", "#ifdef __NVPTX__\n#endif\n")
+	write(t, "root/include/sycl/stl_wrappers/complex", "#ifdef __NVPTX__\n#endif\n")
 	write(t, "source.cpp", sycl)
 	if (&Start{index: index}).AllowsLean(c, options, "source.cpp") {
 		t.Error("a header of unknown format allows it")
@@ -68,6 +69,7 @@ func TestWhichSourcesAllowALeanHeader(t *testing.T) {
 	for source, want := range map[string]bool{
 		"#include \"own.hpp\"\n":                      true,
 		"#if 0\n#include \"vendor.hpp\"\n#endif\n":    true,
+		"#include <sycl/stl_wrappers/complex>\n":      true,
 		"#include \"vendor.hpp\"\n":                   false,
 		"#if __SYCL_CUDA_ARCH__ > 800\n#endif\n":      false,
 		"void f(G g) { g.parallel_for_work_item(); }": false,
