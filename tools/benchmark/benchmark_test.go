@@ -121,3 +121,13 @@ sycl_binary(name = "top", srcs = ["top.cpp"], deps = [":l1"])
 		}
 	}
 }
+
+func TestKernelTimeIsTheSumOfEachKernelsBest(t *testing.T) {
+	r := &results{Samples: map[string][]sample{
+		"parts":  {{Value: 6, Parts: []float64{1, 5}}, {Value: 7, Parts: []float64{4, 3}}},
+		"totals": {{Value: 6}, {Value: 5}, {Value: 7}},
+	}}
+	if parts, totals := r.fastest("parts"), r.fastest("totals"); parts != 4 || totals != 5 {
+		t.Errorf("got %v and %v, want 4 and 5", parts, totals)
+	}
+}

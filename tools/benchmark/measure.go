@@ -20,6 +20,8 @@ type sample struct {
 	Memory float64 `json:"memory_bytes,omitempty"`
 	// Value is the figure of a row that does not time a build.
 	Value float64 `json:"value,omitempty"`
+	// Parts are the terms of Value, if it is a sum.
+	Parts []float64 `json:"parts,omitempty"`
 }
 
 // then returns the cost of s followed by next.

@@ -32,7 +32,8 @@ func report(w io.Writer, r *results) error {
 			scaling = scalingLines(r)
 		case !hasFirst || !hasSecond:
 		case row.name == "kernel-time":
-			outputs = append(outputs, []string{row.title, fmt.Sprintf("%.1f ms", first.Value*1e3), fmt.Sprintf("%.1f ms", second.Value*1e3), percent(second.Value, first.Value)})
+			stock, ours := r.fastest(row.name+"/"+sideCMake), r.fastest(row.name+"/"+sideBazel)
+			outputs = append(outputs, []string{row.title, fmt.Sprintf("%.1f ms", stock*1e3), fmt.Sprintf("%.1f ms", ours*1e3), percent(ours, stock)})
 		case row.name == "image-size":
 			outputs = append(outputs, []string{row.title, fmt.Sprintf("%.0f bytes", first.Value), fmt.Sprintf("%.0f bytes", second.Value), percent(second.Value, first.Value)})
 		case row.name == "critical-path":

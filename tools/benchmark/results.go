@@ -87,3 +87,29 @@ func (r *results) median(key string) (sample, bool) {
 		Value:  of(func(s sample) float64 { return s.Value }),
 	}, true
 }
+
+// fastest adds up the lowest value that each part has had in key's samples.
+// Other load only ever adds time, so this settles much sooner than a median.
+func (r *results) fastest(key string) float64 {
+	var lowest []float64
+	for _, s := range r.Samples[key] {
+		if s.Parts == nil {
+			s.Parts = []float64{s.Value}
+		}
+		if len(s.Parts) != len(lowest) {
+			lowest = slices.Clone(s.Parts)
+		}
+		for i, part := range s.Parts {
+			lowest[i] = min(lowest[i], part)
+		}
+	}
+	return sum(lowest)
+}
+
+func sum(values []float64) float64 {
+	total := 0.0
+	for _, value := range values {
+		total += value
+	}
+	return total
+}

@@ -48,7 +48,7 @@ var bothSides = []string{sideCMake, sideBazel}
 var rows = []row{
 	{"clean", "clean build", bothSides, 1, (*bench).cleanBuild},
 	{"edit", "edit one kernel file, rebuild", bothSides, 1, (*bench).editAndRebuild},
-	{"kernel-time", "kernel run time on the CPU device", bothSides, 7, (*bench).kernelTime},
+	{"kernel-time", "kernel run time on the CPU device", bothSides, 15, (*bench).kernelTime},
 	{"image-size", "image size", bothSides, 1, (*bench).imageSize},
 	{"add-arch", "add one architecture", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.base, b.added) }},
 	{"return", "return to an earlier set of architectures", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.added, b.base) }},
@@ -173,8 +173,8 @@ func (b *bench) criticalPath(side string) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	seconds, err := sumMatches(criticalPathLine, output)
-	return sample{Value: seconds}, err
+	seconds, err := numbers(criticalPathLine, output)
+	return sample{Value: sum(seconds)}, err
 }
 
 // kernelTime also checks the programs, which fail on a wrong answer.
@@ -182,35 +182,35 @@ func (b *bench) kernelTime(side string) (sample, error) {
 	if b.project.kernelSeconds == nil {
 		return sample{}, fmt.Errorf("%w: benchmark.json has no kernel_seconds", errNotApplicable)
 	}
-	return b.sumOverPrograms(side, func(cmd *exec.Cmd) (float64, error) {
+	return b.sumOverPrograms(side, func(cmd *exec.Cmd) ([]float64, error) {
 		cmd.Env = append(cmd.Environ(), "ONEAPI_DEVICE_SELECTOR=opencl:cpu")
 		output, err := host.Output(cmd)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		return sumMatches(b.project.kernelSeconds, output)
+		return numbers(b.project.kernelSeconds, output)
 	})
 }
 
 func (b *bench) imageSize(side string) (sample, error) {
-	return b.sumOverPrograms(side, func(cmd *exec.Cmd) (float64, error) {
+	return b.sumOverPrograms(side, func(cmd *exec.Cmd) ([]float64, error) {
 		inspect := b.host.GoCommand("run", "./toolchain/cmd/syclconfig", "inspect", "--json", cmd.Path)
 		inspect.Stderr = os.Stderr
 		output, err := inspect.Output()
 		if err != nil {
-			return 0, fmt.Errorf("inspecting %s: %w", cmd.Path, err)
+			return nil, fmt.Errorf("inspecting %s: %w", cmd.Path, err)
 		}
 		var file struct{ Images []struct{ Size float64 } }
 		err = json.Unmarshal(output, &file)
-		total := 0.0
+		var sizes []float64
 		for _, image := range file.Images {
-			total += image.Size
+			sizes = append(sizes, image.Size)
 		}
-		return total, err
+		return sizes, err
 	})
 }
 
-func (b *bench) sumOverPrograms(side string, figure func(*exec.Cmd) (float64, error)) (sample, error) {
+func (b *bench) sumOverPrograms(side string, figures func(*exec.Cmd) ([]float64, error)) (sample, error) {
 	var s sample
 	if len(b.project.Programs) == 0 {
 		return s, fmt.Errorf("%w: benchmark.json names no programs", errNotApplicable)
@@ -219,28 +219,29 @@ func (b *bench) sumOverPrograms(side string, figure func(*exec.Cmd) (float64, er
 		return s, err
 	}
 	for _, p := range b.project.Programs {
-		value, err := figure(b.builders[side].program(p))
+		values, err := figures(b.builders[side].program(p))
 		if err != nil {
 			return s, err
 		}
-		s.Value += value
+		s.Parts = append(s.Parts, values...)
 	}
+	s.Value = sum(s.Parts)
 	return s, nil
 }
 
-// sumMatches adds up the numbers that pattern's group matches in text.
-func sumMatches(pattern *regexp.Regexp, text string) (float64, error) {
+// numbers returns those that pattern's group matches in text.
+func numbers(pattern *regexp.Regexp, text string) ([]float64, error) {
 	matches := pattern.FindAllStringSubmatch(text, -1)
 	if len(matches) == 0 {
-		return 0, fmt.Errorf("nothing matches %q in:\n%s", pattern, strings.TrimSpace(text))
+		return nil, fmt.Errorf("nothing matches %q in:\n%s", pattern, strings.TrimSpace(text))
 	}
-	sum := 0.0
+	var values []float64
 	for _, match := range matches {
 		value, err := strconv.ParseFloat(match[1], 64)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		sum += value
+		values = append(values, value)
 	}
-	return sum, nil
+	return values, nil
 }

@@ -109,6 +109,6 @@ func (b *bazel) heap() (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	megabytes, err := sumMatches(heapSize, output)
-	return megabytes * 1e6, err
+	megabytes, err := numbers(heapSize, output)
+	return sum(megabytes) * 1e6, err
 }
