@@ -15,13 +15,16 @@ import (
 // The judgement needs only a preprocessor, so these tests use the system's
 // compiler and a miniature SYCL. tests/e2e has the real ones.
 var miniature = map[string]string{
-	"root/include/sycl/sycl.hpp":  "#pragma once\n#include <sycl/queue.hpp>\n#include <stdlib_>\n#ifndef TUNING\n#define SYCL_FEATURE 1\n#endif\n#define assert_(x) x\n",
-	"root/include/sycl/queue.hpp": "#pragma once\nnamespace sycl { int size(); void parallel_for_work_item(); }\n",
-	"root/include/stdlib_":        "#pragma once\n#define STDLIB_MAX 1\nint abs_(int);\n",
-	"own.hpp":                     "#ifndef OWN_HPP\n#define OWN_HPP\n#include <stdlib_>\nnamespace app { int size(int n); }\nvoid launch();\n#endif\n",
-	"probes.hpp":                  "#pragma once\n#ifdef SYCL_FEATURE\nint feature();\n#endif\n",
-	"wrapper.hpp":                 "#pragma once\n#include <sycl/sycl.hpp>\n#ifdef SYCL_FEATURE\n#endif\n",
-	"shadow/stdlib_":              "",
+	"root/include/sycl/sycl.hpp":             "#pragma once\n#include <sycl/queue.hpp>\n#include <stdlib_>\n#ifndef TUNING\n#define SYCL_FEATURE 1\n#endif\n#define assert_(x) x\n",
+	"root/include/sycl/queue.hpp":            "#pragma once\nnamespace sycl { int size(); void parallel_for_work_item(); }\n",
+	"root/include/stdlib_":                   "#pragma once\n#define STDLIB_MAX 1\nint abs_(int);\n",
+	"own.hpp":                                "#ifndef OWN_HPP\n#define OWN_HPP\n#include <stdlib_>\nnamespace app { int size(int n); }\nvoid launch();\n#endif\n",
+	"probes.hpp":                             "#pragma once\n#ifdef SYCL_FEATURE\nint feature();\n#endif\n",
+	"wrapper.hpp":                            "#pragma once\n#include <sycl/sycl.hpp>\n#ifdef SYCL_FEATURE\n#endif\n",
+	"root/include/sycl/stl_wrappers/tidy":    "#define size length\n#undef size\n",
+	"root/include/sycl/stl_wrappers/leaky":   "#define size length\n",
+	"root/include/sycl/stl_wrappers/undoing": "#undef STDLIB_MAX\n",
+	"shadow/stdlib_":                         "",
 }
 
 const sycl = "#include <sycl/sycl.hpp>\n"
@@ -70,6 +73,7 @@ func TestWhatMayPrecedeThePrecompiledHeader(t *testing.T) {
 	}{
 		{"nothing", "\uFEFF// comment\n" + sycl + "#define TUNING\n", "", true},
 		{"a library header", "#include <stdlib_>\n" + sycl, "", true},
+		{"a library that removes its macro", "#include <sycl/stl_wrappers/tidy>\n" + sycl, "", true},
 		{"an own header", "#include \"own.hpp\"\n" + sycl, "", true},
 		{"a wrapper", "#include \"wrapper.hpp\"\n", "", true},
 		{"an unrelated macro", "#define MINE 1\n" + sycl, "-DOTHER", true},
@@ -78,6 +82,8 @@ func TestWhatMayPrecedeThePrecompiledHeader(t *testing.T) {
 		{"a tested macro", "#define TUNING\n" + sycl, "", false},
 		{"a tested macro as a flag", sycl, "-DTUNING", false},
 		{"a macro that renames", "#define size length\n" + sycl, "", false},
+		{"a library that leaves its macro", "#include <sycl/stl_wrappers/leaky>\n" + sycl, "", false},
+		{"a library that removes one of its macros", "#include <sycl/stl_wrappers/undoing>\n" + sycl, "", false},
 		{"a test of its macro", "#include \"probes.hpp\"\n" + sycl, "", false},
 		{"an indirect test", "#define MINE SYCL_FEATURE\n#if MINE\n#endif\n" + sycl, "", false},
 		{"a name that it makes a macro", "int assert_;\n" + sycl, "", false},

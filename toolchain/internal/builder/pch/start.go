@@ -71,7 +71,8 @@ func (s *Start) StandsAlone(c *driver.Compiler, options driver.Job) bool {
 	if os.WriteFile(path, []byte(s.declarations), 0o666) != nil {
 		return false
 	}
-	_, err := c.Output(options.With("-fsyntax-only", "-w", "-x", "c++-cpp-output", path))
+	// Unlike -w, this also spares system headers the warnings that are errors by default.
+	_, err := c.Output(options.With("-fsyntax-only", "-Wno-everything", "-x", "c++-cpp-output", path))
 	return err == nil
 }
 
@@ -86,6 +87,7 @@ type reader struct {
 	finished []string            // the user's files that were read to their end
 	bodies   map[string][]string // of the user's macros
 	defined  set
+	pending  []string // macros of library headers that the precompiled one lacks
 	code     code
 	text     strings.Builder
 }
@@ -145,7 +147,8 @@ func (r *reader) move(number int, path, flag string) bool {
 		inSYCL := strings.HasPrefix(path, r.syclDir+"/")
 		wrapper := strings.HasPrefix(path, r.syclDir+"/stl_wrappers/")
 		if inSYCL && !wrapper && !current.library {
-			r.unchanged = r.unchanged && path == r.syclDir+"/sycl.hpp" && r.code.atTopLevel()
+			r.unchanged = r.unchanged && path == r.syclDir+"/sycl.hpp" && r.code.atTopLevel() &&
+				!slices.ContainsFunc(r.pending, func(name string) bool { return r.defined[name] && r.index.names[name] })
 			return true
 		}
 		library := current.library || wrapper || r.index.files[path] || filepath.IsAbs(path) && strings.Contains(path, "/include/c++/")
@@ -170,7 +173,12 @@ func (r *reader) define(name, line string, file *openFile) {
 	if r.index.files[file.path] || r.builtIn && r.index.predefined[line] {
 		return
 	}
-	r.unchanged = r.unchanged && !r.index.reactsTo(name)
+	if file.library && !r.index.macros[name] {
+		// It does no harm if it is removed again in time, as those of <cmath> are.
+		r.pending = append(r.pending, name)
+	} else {
+		r.unchanged = r.unchanged && !r.index.reactsTo(name)
+	}
 	r.bodies[name] = slices.AppendSeq(r.bodies[name], tokens(line))
 }
 

@@ -1,6 +1,7 @@
 #ifndef PRECOMPILED_API_HPP
 #define PRECOMPILED_API_HPP
 
+#include <cmath>
 #include <cstddef>
 
 namespace app {

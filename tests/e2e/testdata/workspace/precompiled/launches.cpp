@@ -1,10 +1,12 @@
 // Kernels whose outermost function is the library's, or that call back through it.
+#include <complex>
+
 #include <sycl/sycl.hpp>
 
 struct Scale {
   float *data;
   [[sycl::reqd_sub_group_size(32)]] void operator()(sycl::item<1> i) const {
-    data[i] = std::invoke([](double x) { return sycl::sqrt(x); }, data[i]);
+    data[i] = std::invoke([](double x) { return sycl::sqrt(x) + std::cos(x); }, data[i]);
   }
 };
 
