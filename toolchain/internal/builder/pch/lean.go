@@ -31,7 +31,7 @@ var kernelWords = []string{"RoundedRangeKernel", "KernelFunc", "parallel_for", "
 // what the other target's pass has checked.
 var fullGraphWords = []string{
 	"parallel_for_work_item", "if_architecture_is",
-	"__SYCL_TARGET_", "__SPIR", "__NVPTX", "CUDA_ARCH", "__AMDGCN", "__amdgcn", "__AMDGPU", "__gfx", "__GFX",
+	"__SYCL_TARGET_", "__SPIR", "__NVPTX", "__PTX", "CUDA_ARCH", "__AMD", "__amdgcn", "__gfx", "__GFX",
 }
 
 func mentions(path string, words []string) (bool, error) {
