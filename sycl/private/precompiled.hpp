@@ -11,8 +11,8 @@ template <class T, unsigned I> struct base;
 } // namespace __rules_sycl
 #define __builtin_num_fields(T) ::__rules_sycl::members<T>::fields
 #define __builtin_num_bases(T) ::__rules_sycl::members<T>::bases
-#define __builtin_field_type(T, I) ::__rules_sycl::field<T, I>::get()
-#define __builtin_base_type(T, I) ::__rules_sycl::base<T, I>::get()
+#define __builtin_field_type(T, I) ::__rules_sycl::field<T, I>::value
+#define __builtin_base_type(T, I) ::__rules_sycl::base<T, I>::value
 #endif
 
 #include <sycl/sycl.hpp>

@@ -21,8 +21,8 @@ template <class T> struct members {
   static constexpr unsigned fields = __builtin_num_fields(T);
   static constexpr unsigned bases = __builtin_num_bases(T);
 };
-template <class T, unsigned I> struct field { static auto get() -> decltype(__builtin_field_type(T, I)); };
-template <class T, unsigned I> struct base { static auto get() -> decltype(__builtin_base_type(T, I)); };
+template <class T, unsigned I> struct field { static decltype(__builtin_field_type(T, I)) value; };
+template <class T, unsigned I> struct base { static decltype(__builtin_base_type(T, I)) value; };
 
 // Code generation learns the aspects' numbers only from parsing this enum.
 // Without them, kernels that need fp64 are not marked as such.
