@@ -90,12 +90,9 @@ def misplaced_flag(where, flags):
     return ""
 
 # The peak of a pass is 330 MB for one small kernel and grows with templates.
-# The figure for links and the other verbs is an estimate.
-def _pass_resources(_os, _inputs):
+# A device link runs up to four tools, each of 180 MB or less for small modules.
+def _resources(_os, _inputs):
     return {"cpu": 1, "memory": 800}
-
-def _link_resources(_os, _inputs):
-    return {"cpu": 1, "memory": 500}
 
 def run_builder(ctx, context, *, verb, options, flags, inputs, outputs, compilation = None, unused = None, **kwargs):
     """Registers an action that runs the builder.
@@ -135,7 +132,7 @@ def run_builder(ctx, context, *, verb, options, flags, inputs, outputs, compilat
         inputs = inputs,
         outputs = outputs + ([unused] if unused else []),
         unused_inputs_list = unused,
-        resource_set = _pass_resources if compilation or verb == "precompile" else _link_resources,
+        resource_set = _resources,
         toolchain = None,
         use_default_shell_env = True,
         **kwargs
