@@ -154,29 +154,6 @@ func (b *bench) change(side string, from, to config) (sample, error) {
 	return b.builders[side].build(to)
 }
 
-var criticalPathLine = regexp.MustCompile(`Critical Path: ([0-9.]+)s`)
-
-// criticalPath edits a file and rebuilds with one job. No action then waits for
-// or competes with another, so the longest chain is what enough workers would take.
-func (b *bench) criticalPath(side string) (sample, error) {
-	c := b.base
-	if side == "one" {
-		c.targets = jitTarget
-	}
-	if err := b.bazel.settle(c); err != nil {
-		return sample{}, err
-	}
-	if err := b.bazel.edit(); err != nil {
-		return sample{}, err
-	}
-	_, output, err := b.bazel.buildProject(c, "--jobs=1")
-	if err != nil {
-		return sample{}, err
-	}
-	seconds, err := numbers(criticalPathLine, output)
-	return sample{Value: sum(seconds)}, err
-}
-
 // kernelTime also checks the programs, which fail on a wrong answer.
 func (b *bench) kernelTime(side string) (sample, error) {
 	if b.project.kernelSeconds == nil {
