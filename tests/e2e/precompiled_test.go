@@ -59,10 +59,10 @@ func TestDeviceCopyableCheckStillFires(t *testing.T) {
 func TestLeanHeaderGivesTheSameDeviceCode(t *testing.T) {
 	w := workspace(t)
 	const bitcode = "precompiled/_sycl/launches/launches.cpp/sm_80.bc"
-	w.Run(t, "build", setting+"cuda_arch=sm_80", "//precompiled:launches")
+	w.Run(t, "build", "--remote_download_all", setting+"cuda_arch=sm_80", "//precompiled:launches")
 	lean := readBin(t, w, bitcode)
 	w.Write(t, "precompiled/BUILD.bazel", strings.Replace(w.Read(t, "precompiled/BUILD.bazel"), `["strict_warnings"]`, `["-precompiled_header"]`, 1))
-	w.Run(t, "build", setting+"cuda_arch=sm_80", "//precompiled:launches")
+	w.Run(t, "build", "--remote_download_all", setting+"cuda_arch=sm_80", "//precompiled:launches")
 	if !bytes.Equal(lean, readBin(t, w, bitcode)) {
 		t.Error("the device code differs without the precompiled header")
 	}

@@ -26,7 +26,8 @@ func TestOlderCompilersRunTheSplitPipeline(t *testing.T) {
 			}
 			runs(t, w, append(flags, "//features:plain")...)
 
-			runs(t, w, append(flags, "//features:precompiled")...)
+			// A cache hit would not write the .unused files.
+			runs(t, w, append(flags, "--modify_execution_info=Sycl.*[Cc]ompile=+no-cache", "//features:precompiled")...)
 			lists, _ := filepath.Glob(w.Bin("features/_sycl/precompiled_kernel/features.cpp/*unused"))
 			headers, _ := filepath.Glob(w.Bin("external/rules_sycl?/sycl/private/precompiled/*.pch"))
 			if len(lists) != 3 || len(headers) != 3 {

@@ -109,6 +109,8 @@ func (w *Workspace) Outputs(t testing.TB, label string, flags ...string) []strin
 }
 
 // Bin returns the path of name under bazel-bin, as the last build left it.
+// After a hit in the disk cache only the named targets' outputs are there, unless
+// the build had --remote_download_all.
 func (w *Workspace) Bin(name string) string {
 	return filepath.Join(w.Dir, "bazel-bin", name)
 }
