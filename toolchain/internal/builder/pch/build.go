@@ -90,14 +90,22 @@ func (x *Index) addMacros(c *driver.Compiler, options driver.Job, header string)
 	}
 	for line := range strings.SplitSeq(after, "\n") {
 		if name, ok := macroName(line); ok {
-			x.macros[name], x.names[name] = true, true
+			x.macros[name], x.names[name], x.directives[line] = true, true, true
 		}
 	}
+	given := set{}
 	for line := range strings.SplitSeq(before, "\n") {
 		if name, ok := macroName(line); ok {
 			x.predefined[line] = true
-			delete(x.macros, name)
+			given[name] = strings.HasPrefix(line, "#define")
+			delete(x.directives, line)
 		}
+	}
+	for name, defined := range given {
+		if defined && !x.macros[name] {
+			x.directives["#undef "+name] = true
+		}
+		delete(x.macros, name)
 	}
 	return nil
 }
@@ -114,9 +122,13 @@ func (x *Index) addFile(file string, directories []string) error {
 	}
 	file = driver.Normalize(file)
 	x.files[file] = true
+	once := strings.Contains("\n"+string(text), "\n#pragma once")
 	for _, dir := range directories {
 		if spelling, ok := strings.CutPrefix(file, driver.Normalize(dir)+"/"); ok {
 			x.spellings[spelling] = true
+			if once && strings.HasPrefix(spelling, "sycl/") && !strings.HasPrefix(spelling, "sycl/stl_wrappers/") {
+				x.once[spelling] = true
+			}
 		}
 	}
 	return nil

@@ -14,27 +14,33 @@ import (
 type Index struct {
 	files      set // that it was made from
 	spellings  set // by which #include finds them
+	once       set // the spellings of SYCL's parts that have #pragma once
 	names      set // every identifier in them
 	macros     set // that they define
 	predefined set // #define lines of the compiler and the command line
+	directives set // that lead from the predefined macros to those after it
 	hideable   set // offsets of the entries that a lean copy clears
 }
 
 type set = map[string]bool
 
 func newIndex() *Index {
-	return &Index{set{}, set{}, set{}, set{}, set{}, set{}}
+	return &Index{set{}, set{}, set{}, set{}, set{}, set{}, set{}, set{}}
 }
 
 func (x *Index) sets() []set {
-	return []set{x.files, x.spellings, x.names, x.macros, x.predefined, x.hideable}
+	return []set{x.files, x.spellings, x.once, x.names, x.macros, x.predefined, x.directives, x.hideable}
+}
+
+func lines(members set) string {
+	return strings.Join(slices.Sorted(maps.Keys(members)), "\n")
 }
 
 // write stores the sets one after the other, a member a line, split by form feeds.
 func (x *Index) write(path string) error {
 	var parts []string
 	for _, members := range x.sets() {
-		parts = append(parts, strings.Join(slices.Sorted(maps.Keys(members)), "\n"))
+		parts = append(parts, lines(members))
 	}
 	return os.WriteFile(path, []byte(strings.Join(parts, "\f")), 0o666)
 }

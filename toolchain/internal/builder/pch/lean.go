@@ -67,14 +67,9 @@ func (s *Start) AllowsLean(c *driver.Compiler, options driver.Job, source string
 	if len(s.index.hideable) == 0 {
 		return false
 	}
-	depfile := filepath.Join(c.TempDir, "lean.deps")
-	if _, err := c.Output(options.With("-Eonly", "-w").WithDepfile(depfile).With("-x", "c++", source)); err != nil {
-		return false
-	}
-	files, err := driver.ReadDepfile(depfile)
+	files, err := s.includes(c, options, source)
 	wrappers := filepath.Join(c.Root, "include/sycl/stl_wrappers") + "/"
 	return err == nil && !slices.ContainsFunc(files, func(file string) bool {
-		file = driver.Normalize(file)
 		if s.index.files[file] || strings.HasPrefix(file, wrappers) || filepath.Ext(file) == ".bc" {
 			return false
 		}

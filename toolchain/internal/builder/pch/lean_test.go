@@ -74,6 +74,18 @@ func TestWhichSourcesAllowALeanHeader(t *testing.T) {
 		"#if __SYCL_CUDA_ARCH__ > 800\n#endif\n":      false,
 		"void f(G g) { g.parallel_for_work_item(); }": false,
 		"#include \"absent.hpp\"\n":                   false,
+
+		// The macros of <sycl/sycl.hpp> decide what is included after it.
+		"#if assert_(SYCL_FEATURE)\n#include \"vendor.hpp\"\n#endif\n": false,
+		"#ifndef STDLIB_MAX\n#include \"vendor.hpp\"\n#endif\n":        true,
+
+		// Parts of SYCL that would do something else if they were read again.
+		"#include <sycl/vector.hpp>\n": true,
+		"#include <sycl/queue.hpp>\n#ifdef STDLIB_MAX\n#include \"vendor.hpp\"\n#endif\n":                false,
+		"#include \"root/include/sycl/queue.hpp\"\n#ifdef STDLIB_MAX\n#include \"vendor.hpp\"\n#endif\n": false,
+
+		// A macro that it removes.
+		"#ifndef __unix\n#include \"vendor.hpp\"\n#endif\n": false,
 	} {
 		write(t, "source.cpp", sycl+source)
 		if got := (&Start{index: index}).AllowsLean(c, options, "source.cpp"); got != want {

@@ -15,8 +15,9 @@ import (
 // The judgement needs only a preprocessor, so these tests use the system's
 // compiler and a miniature SYCL. tests/e2e has the real ones.
 var miniature = map[string]string{
-	"root/include/sycl/sycl.hpp":             "#pragma once\n#include <sycl/queue.hpp>\n#include <stdlib_>\n#ifndef TUNING\n#define SYCL_FEATURE 1\n#endif\n#define assert_(x) x\n",
-	"root/include/sycl/queue.hpp":            "#pragma once\nnamespace sycl { int size(); void parallel_for_work_item(); }\n",
+	"root/include/sycl/sycl.hpp":             "#pragma once\n#include <sycl/queue.hpp>\n#include <sycl/vector.hpp>\n#include <stdlib_>\n#ifndef TUNING\n#define SYCL_FEATURE 1\n#endif\n#define assert_(x) x\n#undef __unix\n",
+	"root/include/sycl/queue.hpp":            "#pragma once\n#undef STDLIB_MAX\nnamespace sycl { int size(); void parallel_for_work_item(); }\n",
+	"root/include/sycl/vector.hpp":           "#pragma once\n#ifdef VECTORS\n#error\n#endif\n#define VECTORS\n",
 	"root/include/stdlib_":                   "#pragma once\n#define STDLIB_MAX 1\nint abs_(int);\n",
 	"own.hpp":                                "#ifndef OWN_HPP\n#define OWN_HPP\n#include <stdlib_>\nnamespace app { int size(int n); }\nvoid launch();\n#endif\n",
 	"probes.hpp":                             "#pragma once\n#ifdef SYCL_FEATURE\nint feature();\n#endif\n",
