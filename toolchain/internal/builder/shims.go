@@ -90,23 +90,27 @@ func foreachShim(args []string) error {
 	if loop := foreach.Parse(args); loop != nil {
 		return loop.Run(min(linkJobs, runtime.NumCPU()), os.Stderr)
 	}
-	cmd := exec.Command(os.Getenv(foreachVariable), args...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	return cmd.Run()
+	return runRealTool(foreachVariable, args)
 }
 
 // fatbinaryShim calls CUDA's fatbinary with --image3 in place of --image,
 // which CUDA 12.9 warns of and 13.0 rejects.
 func fatbinaryShim(args []string) error {
-	cmd := exec.Command(os.Getenv(fatbinaryVariable))
+	var translated []string
 	for _, arg := range args {
 		if rest, ok := strings.CutPrefix(arg, "--image=profile=compute_"); ok {
 			arg = "--image3=kind=ptx,sm=" + rest
 		} else if rest, ok := strings.CutPrefix(arg, "--image=profile=sm_"); ok {
 			arg = "--image3=kind=elf,sm=" + rest
 		}
-		cmd.Args = append(cmd.Args, arg)
+		translated = append(translated, arg)
 	}
+	return runRealTool(fatbinaryVariable, translated)
+}
+
+// runRealTool runs the program that an environment variable names.
+func runRealTool(variable string, args []string) error {
+	cmd := exec.Command(os.Getenv(variable), args...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	return cmd.Run()
 }
