@@ -131,3 +131,17 @@ func TestKernelTimeIsTheSumOfEachKernelsBest(t *testing.T) {
 		t.Errorf("got %v and %v, want 4 and 5", parts, totals)
 	}
 }
+
+func TestReportShowsTheNoiseInKernelTime(t *testing.T) {
+	var out strings.Builder
+	err := report(&out, &results{Samples: map[string][]sample{
+		"kernel-time/" + sideCMake:   {{Value: 0.050}},
+		"kernel-time/" + sideBazel:   {{Value: 0.051}},
+		"kernel-time/" + sideControl: {{Value: 0.048}},
+	}})
+	for _, want := range []string{"device | 50.0 ms | 51.0 ms | +2.0% |", "both sides | 50.0 ms | 48.0 ms | -4.0% |"} {
+		if err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("missing %q (%v) in:\n%s", want, err, &out)
+		}
+	}
+}

@@ -33,7 +33,10 @@ func report(w io.Writer, r *results) error {
 		case !hasFirst || !hasSecond:
 		case row.name == "kernel-time":
 			stock, ours := r.fastest(row.name+"/"+sideCMake), r.fastest(row.name+"/"+sideBazel)
-			outputs = append(outputs, []string{row.title, fmt.Sprintf("%.1f ms", stock*1e3), fmt.Sprintf("%.1f ms", ours*1e3), percent(ours, stock)})
+			outputs = append(outputs, []string{row.title, milliseconds(stock), milliseconds(ours), percent(ours, stock)})
+			if again := r.fastest(row.name + "/" + sideControl); again > 0 {
+				outputs = append(outputs, []string{"its noise: CMake's programs on both sides", milliseconds(stock), milliseconds(again), percent(again, stock)})
+			}
 		case row.name == "image-size":
 			outputs = append(outputs, []string{row.title, fmt.Sprintf("%.0f bytes", first.Value), fmt.Sprintf("%.0f bytes", second.Value), percent(second.Value, first.Value)})
 		case row.name == "critical-path":
@@ -82,6 +85,7 @@ func table(out *strings.Builder, header string, lines [][]string) {
 }
 
 func seconds(s float64) string       { return fmt.Sprintf("%.1f s", s) }
+func milliseconds(s float64) string  { return fmt.Sprintf("%.1f ms", s*1e3) }
 func megabytes(bytes float64) string { return fmt.Sprintf("%.0f MB", bytes/1e6) }
 
 func ratio(a, b float64) string {

@@ -18,6 +18,8 @@ import (
 const (
 	sideCMake = "cmake"
 	sideBazel = "bazel"
+	// sideControl runs CMake's programs again, to show what noise alone does.
+	sideControl = "cmake-control"
 )
 
 // A builder is one of the two build systems, with its own copy of the project.
@@ -48,7 +50,7 @@ var bothSides = []string{sideCMake, sideBazel}
 var rows = []row{
 	{"clean", "clean build", bothSides, 1, (*bench).cleanBuild},
 	{"edit", "edit one kernel file, rebuild", bothSides, 1, (*bench).editAndRebuild},
-	{"kernel-time", "kernel run time on the CPU device", bothSides, 15, (*bench).kernelTime},
+	{"kernel-time", "kernel run time on the CPU device", []string{sideCMake, sideBazel, sideControl}, 15, (*bench).kernelTime},
 	{"image-size", "image size", bothSides, 1, (*bench).imageSize},
 	{"add-arch", "add one architecture", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.base, b.added) }},
 	{"return", "return to an earlier set of architectures", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.added, b.base) }},
@@ -94,11 +96,11 @@ func measureRows(ctx context.Context, h host.Host, p *project, o options, saved 
 	if err != nil {
 		return err
 	}
-	b.builders = map[string]builder{sideCMake: cmake, sideBazel: b.bazel}
+	b.builders = map[string]builder{sideCMake: cmake, sideControl: cmake, sideBazel: b.bazel}
 
 	for _, r := range o.rows {
 		for _, side := range r.sides {
-			if o.redo == "both" || o.redo != "" && (o.redo == sideCMake) == (side == sideCMake) {
+			if o.redo == "both" || o.redo != "" && (o.redo == sideCMake) == strings.HasPrefix(side, sideCMake) {
 				delete(saved.Samples, r.name+"/"+side)
 			}
 		}
