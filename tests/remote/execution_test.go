@@ -59,3 +59,15 @@ func TestAnUndeclaredInputFailsOnTheWorker(t *testing.T) {
 	}
 	b.Run(t, "build", "--strategy=Genrule=local", "--noremote_upload_local_results", "//undeclared:all")
 }
+
+// These have inputs that the first build's actions lack.
+func TestCPUTargetAndDriverPipelineRunOnTheWorker(t *testing.T) {
+	for _, setting := range []string{"cpu_arch=avx2", "pipeline=driver"} {
+		result, log := firstBuild(t).Logged(t, "test", "--remote_download_minimal", "--test_output=all", "--@rules_sycl//sycl:"+setting, target)
+		bazeltest.Contains(t, result.Output(), "answer: 42")
+		remote := log.Where(func(s bazeltest.Spawn) bool { return s.Runner == "remote" })
+		if len(remote.Mnemonic("SyclDeviceLink", "SyclDriverLink")) == 0 || len(remote) != len(log.Executed()) {
+			t.Errorf("with %s, want a device link and all else on the worker, got:\n%s", setting, log)
+		}
+	}
+}
