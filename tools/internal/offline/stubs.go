@@ -14,11 +14,15 @@ import (
 var stubs = map[string]map[string]string{
 	"apple_support": nil,
 	"buildozer":     nil,
-	"protobuf":      nil,
 	"rules_java":    nil,
 	"rules_proto":   nil,
 	"rules_python":  nil,
 	"zlib":          nil,
+	// The rules_cc that Bazel 9 needs loads this.
+	"protobuf": {
+		"bazel/common/BUILD.bazel":    `filegroup(name = "proto_info_bzl", srcs = ["proto_info.bzl"], visibility = ["//visibility:public"])`,
+		"bazel/common/proto_info.bzl": "ProtoInfo = provider()",
+	},
 	"package_metadata": {
 		"providers/BUILD.bazel":               `exports_files(["package_metadata_info.bzl"])`,
 		"providers/package_metadata_info.bzl": "PackageMetadataInfo = provider()",
