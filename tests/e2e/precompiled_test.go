@@ -108,6 +108,12 @@ func TestEachKindOfHeaderGivesThePlainPassesDeviceCode(t *testing.T) {
 	}
 }
 
+// The compiler reports this one by a walk of its own, which a lean header must not cut short.
+func TestAThrowBehindTheLibraryIsRejectedInEveryPass(t *testing.T) {
+	messages := workspace(t).Fail(t, "build", "--keep_going", setting+"cuda_arch=sm_80", "//precompiled:throws").Stderr
+	bazeltest.Contains(t, messages, "SYCL kernel cannot use exceptions", ".cpp for spir64 failed", ".cpp for sm_80 failed")
+}
+
 func TestRecursionBehindTheLibraryIsRejected(t *testing.T) {
 	for _, test := range []struct{ name, jit, failing, passing string }{
 		// That the second pass succeeds shows that it had the lean header.

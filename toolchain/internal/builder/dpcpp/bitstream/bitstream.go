@@ -12,6 +12,8 @@ type Record struct {
 	Code   uint64
 	Fields []uint64
 	Blob   []byte
+	// CodeBit is where the file has the code, in chunks of six bits, or 0 if the record is abbreviated.
+	CodeBit uint64
 }
 
 // A Block is a run of records and further blocks.
@@ -19,6 +21,7 @@ type Block struct {
 	ID    uint64
 	width int // of an entry's tag
 	data  []byte
+	start uint64 // of data in the file, in bits
 	// shared holds the abbreviations that every block of an ID starts with.
 	shared map[uint64][][]operand
 }
@@ -57,7 +60,7 @@ var errMalformed = errors.New("malformed bitstream")
 
 // TopLevel returns the contents of a file, which starts with a four-byte magic number.
 func TopLevel(file []byte) Block {
-	return Block{width: 2, data: file[min(4, len(file)):]}
+	return Block{width: 2, data: file[min(4, len(file)):], start: 32}
 }
 
 // Read calls visit with each record, and returns the blocks directly inside. A
@@ -85,6 +88,7 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 	var fields []uint64
 	for !r.failed && r.left() > 0 {
 		var blob []byte
+		var codeBit uint64
 		fields = fields[:0]
 		switch tag := r.fixed(uint64(b.width)); {
 		case tag == tagEnd:
@@ -93,7 +97,9 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 			id, width := r.variable(8), r.variable(4)
 			r.align()
 			r.failed = r.failed || width < 2 || width > 32
-			inner := Block{id, int(width), r.bytes(4 * r.fixed(32)), b.shared}
+			length := 4 * r.fixed(32)
+			inner := Block{ID: id, width: int(width), start: b.start + r.position, shared: b.shared}
+			inner.data = r.bytes(length)
 			blocks = append(blocks, inner)
 			if id == infoBlock && define == nil && !r.failed {
 				var err error
@@ -109,6 +115,7 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 			abbreviations = append(abbreviations, r.abbreviation())
 			continue
 		case tag == tagPlainRecord:
+			codeBit = b.start + r.position
 			fields = append(fields, r.variable(6))
 			for range r.count() {
 				fields = append(fields, r.variable(6))
@@ -119,7 +126,7 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 		if r.failed || len(fields) == 0 {
 			return nil, errMalformed
 		}
-		visit(Record{fields[0], fields[1:], blob})
+		visit(Record{fields[0], fields[1:], blob, codeBit})
 	}
 	return blocks, r.err()
 }

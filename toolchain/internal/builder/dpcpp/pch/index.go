@@ -44,6 +44,8 @@ const (
 	foundFact    = "found"    // the spellings that the user's directories hold
 	kernelsFact  = "kernels"  // set if it has kernels of its own
 	specificFact = "specific" // set if its user's files have code for one device target
+	externalFact = "external" // set if they have SYCL_EXTERNAL
+	deferredFact = "deferred" // the bit that a lean copy sets, or 0
 )
 
 func newIndex() *Index {

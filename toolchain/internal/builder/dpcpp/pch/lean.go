@@ -23,6 +23,11 @@ import (
 // With a lean header the walk misses those that lie behind a library function.
 // So it is only for a source that another target's pass checks, or whose
 // unoptimized bitcode has none of them; see calls.go.
+//
+// The pass also reads back every function that the header defines, in search of the
+// kernels and SYCL_EXTERNAL functions from which to follow deferred diagnostics. A
+// header's kernels are instantiated by the pass, and the library's SYCL_EXTERNAL functions
+// call no code of the user's. So a lean copy hides that list too, unless the user's header has such a function.
 
 // A library file that has none of these words declares nothing that can be the
 // outermost function of a kernel.
@@ -30,7 +35,10 @@ var launchWords = []string{"RoundedRangeKernel", "KernelFunc", "parallel_for", "
 
 const launch = "launch"
 
-const hierarchicalWord = "parallel_for_work_item"
+const (
+	hierarchicalWord = "parallel_for_work_item"
+	externalWord     = "sycl_device" // what SYCL_EXTERNAL expands to
+)
 
 // With one of these words a source needs the whole graph, or may differ from
 // what the other target's pass has checked.
@@ -64,14 +72,14 @@ func (r *Rest) add(l line, x *Index) {
 	default:
 		r.own += len(l.text)
 		r.hierarchical = r.hierarchical || strings.Contains(l.text, hierarchicalWord)
-		r.external = r.external || strings.Contains(l.text, "sycl_device")
+		r.external = r.external || strings.Contains(l.text, externalWord)
 	}
 }
 
 // Checking a source's bitcode means parsing it twice. Up to this much code of its own, with
 // standard headers counted at a fortieth, that costs less than the whole call graph.
 const (
-	smallSource       = 24 << 10
+	smallSource       = 48 << 10
 	libraryPerOwnByte = 40
 )
 
@@ -121,6 +129,9 @@ func (x *Index) addEntries(header string, launching table) error {
 			x.entries[strconv.Itoa(d.offset)] = launch
 		}
 	}
+	if x.facts[externalFact] == "" {
+		x.facts[deferredFact] = strconv.FormatUint(bitThatHidesDeferred(data), 10)
+	}
 	return nil
 }
 
@@ -146,17 +157,28 @@ func (x *Index) WriteLean(header, path string) error {
 		return err
 	}
 	defer to.Close()
-	if _, err := io.Copy(to, from); err != nil || len(hidden) == 0 {
-		return err
+	_, err = io.Copy(to, from)
+	if err == nil && len(hidden) > 0 {
+		start := slices.Min(hidden)
+		err = edit(to, start, slices.Max(hidden)+declarationSize, func(list []byte) {
+			for _, offset := range hidden {
+				clear(list[offset-start:][:declarationSize])
+			}
+		})
 	}
-	start := slices.Min(hidden)
-	list := make([]byte, slices.Max(hidden)+declarationSize-start)
-	if _, err := from.ReadAt(list, start); err != nil {
-		return err
+	if bit, _ := strconv.ParseInt(x.facts[deferredFact], 10, 64); err == nil && bit != 0 {
+		err = edit(to, bit/8, bit/8+1, func(b []byte) { b[0] |= 1 << (bit % 8) })
 	}
-	for _, offset := range hidden {
-		clear(list[offset-start:][:declarationSize])
-	}
-	_, err = to.WriteAt(list, start)
 	return errors.Join(err, to.Close())
+}
+
+// edit changes the bytes of a file from start up to end.
+func edit(file *os.File, start, end int64, change func([]byte)) error {
+	part := make([]byte, end-start)
+	if _, err := file.ReadAt(part, start); err != nil {
+		return err
+	}
+	change(part)
+	_, err := file.WriteAt(part, start)
+	return err
 }

@@ -18,7 +18,7 @@ func numbers(values ...uint64) []byte {
 }
 
 // astFile has a declaration of the compiler's own, one from launch.hpp, and two from host.hpp.
-func astFile(version, ofLaunch, firstOfHost, secondOfHost uint64) []byte {
+func astFile(version, ofLaunch, firstOfHost, secondOfHost, deferredCode uint64) []byte {
 	w := &bitstreamtest.Writer{}
 	w.Bytes([]byte("CPCH"))
 	w.Block(2, controlBlock, func(w *bitstreamtest.Writer) {
@@ -36,29 +36,32 @@ func astFile(version, ofLaunch, firstOfHost, secondOfHost uint64) []byte {
 		})
 		w.Record(bitstream.Record{Code: byFileRecord, Blob: numbers(102, 103, 101)})
 		w.Record(bitstream.Record{Code: topLevelRecord, Blob: numbers(7, 5, 7, firstOfHost, 7, ofLaunch, 7, secondOfHost)})
+		w.Record(bitstream.Record{Code: deferredCode, Fields: []uint64{102, 103}})
 	})
 	return w.Data
 }
 
 func TestLeanHeaderHidesOnlyFilesWithoutKernels(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "whole", string(astFile(knownASTVersion, 101, 102, 103)))
-	index := newIndex()
-	index.files = table{"launch.hpp": "", "host.hpp": ""}
-	if err := index.addEntries("whole", table{"launch.hpp": ""}); err != nil {
-		t.Fatal(err)
-	}
-	if err := index.WriteLean("whole", "lean"); err != nil {
-		t.Fatal(err)
-	}
-	if got, err := os.ReadFile("lean"); err != nil || !bytes.Equal(got, astFile(knownASTVersion, 101, 0, 0)) {
-		t.Errorf("got %x, %v", got, err)
+	write(t, "whole", string(astFile(knownASTVersion, 101, 102, 103, deferredRecord)))
+	for external, deferredCode := range map[string]uint64{"": deferredRecord + 512, "yes": deferredRecord} {
+		index := newIndex()
+		index.files, index.facts[externalFact] = table{"launch.hpp": "", "host.hpp": ""}, external
+		if err := index.addEntries("whole", table{"launch.hpp": ""}); err != nil {
+			t.Fatal(err)
+		}
+		if err := index.WriteLean("whole", "lean"); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := os.ReadFile("lean"); err != nil || !bytes.Equal(got, astFile(knownASTVersion, 101, 0, 0, deferredCode)) {
+			t.Errorf("with SYCL_EXTERNAL %q, got %x, %v", external, got, err)
+		}
 	}
 }
 
 func TestAnUnknownFormatHasNoLeanHeader(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "whole", string(astFile(knownASTVersion+1, 101, 102, 103)))
+	write(t, "whole", string(astFile(knownASTVersion+1, 101, 102, 103, deferredRecord)))
 	index := newIndex()
 	if err := index.addEntries("whole", table{}); err != nil {
 		t.Fatal(err)
@@ -131,8 +134,11 @@ func TestWhichBitcodeIsLeftToTheCompiler(t *testing.T) {
 }
 
 func FuzzTopLevelDeclarations(f *testing.F) {
-	f.Add(astFile(knownASTVersion, 101, 102, 103))
+	f.Add(astFile(knownASTVersion, 101, 102, 103, deferredRecord))
 	f.Fuzz(func(t *testing.T, header []byte) {
+		if bit := bitThatHidesDeferred(header); bit > 0 && bit/8 >= uint64(len(header)) {
+			t.Fatalf("bit %d lies outside %d bytes", bit, len(header))
+		}
 		declarations, _ := topLevelDeclarations(header)
 		for _, d := range declarations {
 			if d.offset < 0 || d.offset+declarationSize > len(header) {

@@ -109,7 +109,7 @@ func newReader(index *Index, places *places) *reader {
 func (r *reader) visit(l line) bool {
 	// SYCL_EXTERNAL and the like need no header.
 	r.deviceCode = r.deviceCode || l.file.origin == syclPart || l.file.origin == user && !strings.HasPrefix(l.text, "#") &&
-		slices.ContainsFunc([]string{"sycl_device", "sycl_kernel", "__sycl_detail__"}, func(word string) bool { return strings.Contains(l.text, word) })
+		slices.ContainsFunc([]string{externalWord, "sycl_kernel", "__sycl_detail__"}, func(word string) bool { return strings.Contains(l.text, word) })
 	if r.refusal == nil {
 		r.refusal = r.judge(l)
 	}

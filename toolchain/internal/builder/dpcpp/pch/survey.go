@@ -69,6 +69,9 @@ func (s *survey) visit(l line) {
 		s.macros[name] = l.text
 	case !strings.HasPrefix(l.text, "#"):
 		addExternals(s.externals, l.text)
+		if l.file.origin == user && strings.Contains(l.text, externalWord) {
+			s.facts[externalFact] = "yes"
+		}
 		for token := range tokens(l.text) {
 			s.addToken(token, l.file.path)
 			s.step(token)
