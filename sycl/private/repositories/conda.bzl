@@ -1,9 +1,18 @@
 """Installs packages from conda-forge through the user's conda client."""
 
+load("@bazel_skylib//lib:versions.bzl", "versions")
+
 visibility("//sycl/...")
 
 # Unpacked packages in the client's cache are checked before they are used.
 _SETTINGS = {"EXTRA_SAFETY_CHECKS": "true", "REGISTER_ENVS": "false", "SAFETY_CHECKS": "enabled"}
+
+def _settings():
+    # Every other installation from the client's cache changes the link counts of hard links. Before
+    # 9.2, Bazel takes that for an edit and fetches the repository again: bazelbuild/bazel#29590.
+    bazel = versions.get()
+    refetches = bazel and versions.is_at_least("8.0.0", bazel) and not versions.is_at_least("9.2.0", bazel)
+    return _SETTINGS | ({"ALWAYS_COPY": "true"} if refetches else {})
 
 def install_conda(repository_ctx, product, version, packages, prefix):
     """Installs a product so that its files are the same on every machine.
@@ -31,7 +40,7 @@ def _install(repository_ctx, product, version, lock, prefix):
     repository_ctx.report_progress("Installing version {} of {} from conda-forge".format(version, product.title))
     result = repository_ctx.execute(
         [_client(repository_ctx), "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"] + (["--no-deps"] if lock else []) + specs,
-        environment = {client + name: value for client in ("CONDA_", "MAMBA_") for name, value in _SETTINGS.items()},
+        environment = {client + name: value for client in ("CONDA_", "MAMBA_") for name, value in _settings().items()},
         timeout = 3600,
     )
 
