@@ -47,7 +47,7 @@ func TestNoActionHoldsAPathOfThisMachine(t *testing.T) {
 	}
 }
 
-// With -v this prints the table in docs/remote-execution.md.
+// With -v this prints the figures for docs/remote-execution.md.
 func TestEachActionCarriesOnlyItsOwnTools(t *testing.T) {
 	log := firstBuild(t).log
 	rows := map[string]bool{}
