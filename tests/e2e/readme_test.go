@@ -53,7 +53,7 @@ func TestReadmeWorks(t *testing.T) {
 
 func TestTutorialWorks(t *testing.T) {
 	files, commands := page(t, "docs/tutorial.md")
-	w := bazeltest.Open(t, "tutorial", bazeltest.Options{Files: files, Override: "# The tutorial has its own."})
+	w := bazeltest.Open(t, "tutorial", bazeltest.Options{Files: files, Flags: bazeltest.GoFlags, Override: "# The tutorial has its own."})
 	var output string
 	for _, command := range commands {
 		output = w.Run(t, strings.Fields(command)[1:]...).Stdout
