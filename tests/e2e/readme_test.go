@@ -36,7 +36,7 @@ func TestReadmeWorks(t *testing.T) {
 		t.Fatalf("this test does not know the README's commands: %q", commands)
 	}
 
-	inClone := exec.Command("sh", "-c", commands[0])
+	inClone := exec.Command("sh", "-c", commands[0]+` "$0"`, bazeltest.DiskCacheFlag())
 	inClone.Dir = bazeltest.Root
 	output, err := inClone.CombinedOutput()
 	if err != nil {

@@ -100,7 +100,7 @@ func TestGoldenResultsBuildAndRun(t *testing.T) {
 // the build files of the Go packages and of examples/monorepo.
 func TestRepositoryIsUpToDate(t *testing.T) {
 	gazelle := func(args ...string) string {
-		cmd := exec.Command(filepath.Join(bazeltest.Root, "tools/bazel"), append([]string{"run", "//:gazelle", "--"}, args...)...)
+		cmd := exec.Command(filepath.Join(bazeltest.Root, "tools/bazel"), append([]string{"run", bazeltest.DiskCacheFlag(), "//:gazelle", "--"}, args...)...)
 		cmd.Dir = bazeltest.Root
 		output, err := cmd.CombinedOutput()
 		if err != nil {

@@ -159,6 +159,11 @@ func removeOrphans() error {
 	return err
 }
 
+// DiskCacheFlag names the cache that all tests share. Commands that run in the checkout itself need it too.
+func DiskCacheFlag() string {
+	return "--disk_cache=" + filepath.Join(Cache, "disk")
+}
+
 // Scratch returns a path that belongs to the test package and outlives the run.
 func Scratch(name string) string {
 	return filepath.Join(scratch, name)
@@ -211,12 +216,12 @@ func (w *Workspace) create(name string) error {
 	files["MODULE.bazel"] = file{module + override + "\n", 0o644}
 	w.files = files
 
-	diskCache := filepath.Join(Cache, "disk")
+	diskCache := DiskCacheFlag()
 	if o.NoDiskCache {
-		diskCache = ""
+		diskCache = "--disk_cache="
 	}
 	flags := append([]string{
-		"--disk_cache=" + diskCache,
+		diskCache,
 		"--incompatible_strict_action_env",
 		"--color=no", "--curses=no", "--noshow_progress",
 		"--test_output=errors",
