@@ -26,7 +26,7 @@ func TestARunAlternatesAndResumes(t *testing.T) {
 		if saved, err = openResults(work, conditions{Jobs: 2}); err != nil {
 			t.Fatal(err)
 		}
-		if err := new(bench).measureRow(r, 3, saved); (err != nil) != fails {
+		if err := new(bench).measureRounds([]row{r}, 3, saved); (err != nil) != fails {
 			t.Fatalf("got error %v", err)
 		}
 	}

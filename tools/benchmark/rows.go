@@ -108,25 +108,34 @@ func measureRows(ctx context.Context, h host.Host, p *project, o options, saved 
 	if err := saved.save(); err != nil {
 		return err
 	}
-	for _, r := range o.rows {
-		if err := b.measureRow(r, o.repeat, saved); errors.Is(err, errNotApplicable) {
-			progress("%v", err)
-		} else if err != nil {
-			return err
+	return b.measureRounds(o.rows, o.repeat, saved)
+}
+
+// measureRounds goes through all rows again and again, since repeating one row would rebuild its starting state each time.
+func (b *bench) measureRounds(rows []row, repeat int, saved *results) error {
+	for round := range repeat {
+		for _, r := range rows {
+			if err := b.measureRow(r, round, saved); errors.Is(err, errNotApplicable) {
+				progress("%v", err)
+			} else if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (b *bench) measureRow(r row, repeat int, saved *results) error {
-	sides := slices.Clone(r.sides)
-	for n := 1; n <= repeat*r.runs; n++ {
+func (b *bench) measureRow(r row, round int, saved *results) error {
+	for n := round*r.runs + 1; n <= (round+1)*r.runs; n++ {
+		sides := slices.Clone(r.sides)
+		if n%2 == 0 {
+			slices.Reverse(sides) // neither side always goes first
+		}
 		for _, side := range sides {
 			if err := saved.ensure(r.name+"/"+side, n, func() (sample, error) { return r.take(b, side) }); err != nil {
 				return err
 			}
 		}
-		slices.Reverse(sides) // neither side always goes first
 	}
 	return nil
 }
