@@ -6,7 +6,7 @@ load("@rules_cc//cc/common:cc_shared_library_info.bzl", "CcSharedLibraryInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
 load("//sycl/private:devices.bzl", "DEVICES", "device_named")
 load("//sycl/private:overrides.bzl", "program_transition")
-load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclInfo", "SyclRuntimeInfo")
+load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclRuntimeInfo")
 load(":attrs.bzl", "COMMON_ATTRS", "like_cc")
 load(":device_code.bzl", "device_code_below", "prebuilt_files")
 load(":objects.bzl", "build_objects", "collect_runfiles")
@@ -77,7 +77,7 @@ sycl_binary = rule(
     cfg = program_transition,
     executable = True,
     fragments = ["cpp"],
-    provides = [CcInfo, SyclInfo],
+    provides = [CcInfo],
     toolchains = TOOLCHAINS,
 )
 
@@ -98,7 +98,7 @@ sycl_test = rule(
     },
     cfg = program_transition,
     fragments = ["cpp"],
-    provides = [CcInfo, SyclInfo],
+    provides = [CcInfo],
     test = True,
     toolchains = TOOLCHAINS,
 )

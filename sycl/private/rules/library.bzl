@@ -4,7 +4,7 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
 load("//sycl/private:overrides.bzl", "inputs_transition", "passes_transition")
-load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclInfo", "SyclPassesInfo", "SyclRuntimeInfo")
+load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclPassesInfo", "SyclRuntimeInfo")
 load("//sycl/private:runtime.bzl", "with_runtime_module")
 load(":attrs.bzl", "COMMON_ATTRS", "deps_attr", "like_cc")
 load(":device_code.bzl", "device_code_below", "named_header", "prebuilt_files", "with_library")
@@ -110,7 +110,7 @@ sycl_library = rule(
           "Its architecture attributes apply to its own sources only.",
     attrs = LIBRARY_ATTRS | {"passes": attr.label(doc = "Private: set by the macro.", cfg = passes_transition)},
     fragments = ["cpp"],
-    provides = [CcInfo, SyclInfo],
+    provides = [CcInfo],
     toolchains = TOOLCHAINS,
 )
 
