@@ -39,7 +39,7 @@ host_link(ctx, build, compilation, runtime, linkopts, prebuilt) -> struct
 
 load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load(":native_info.bzl", "SyclNativeInfo")
-load(":overrides.bzl", "SETTINGS_ATTRS", "settings_of")
+load(":overrides.bzl", "SETTINGS_ATTRS", "prepared_transition", "settings_of")
 load(":providers.bzl", "SyclContextInfo", "SyclPreparedInfo", "TOOLCHAIN_TYPE")
 
 visibility("//sycl/...")
@@ -91,14 +91,21 @@ def _checked_context_impl(ctx):
     # The configuration that a single pass serves reports the error, if it has it too.
     if context.error and not context.single_pass:
         fail(context.error)
-    return [context]
+    return [context, SyclPreparedInfo(results = prepared_results(ctx.split_attr.prepared))]
 
 checked_context = rule(
     implementation = _checked_context_impl,
-    doc = "Raises a context's error, once for all the targets that depend on it.",
-    attrs = {"context": attr.label(providers = [SyclContextInfo])},
-    provides = [SyclContextInfo],
+    doc = "Raises a context's error and gathers the prepared results, once for all the targets that depend on it.",
+    attrs = {
+        "context": attr.label(providers = [SyclContextInfo]),
+        "prepared": attr.label(cfg = prepared_transition),
+    },
+    provides = [SyclContextInfo, SyclPreparedInfo],
 )
+
+def prepared_results(splits):
+    """Returns what sycl_prepared made in each branch of a split attribute."""
+    return {key: dep[SyclPreparedInfo].results for key, dep in splits.items() if dep}
 
 def _sycl_prepared_impl(ctx):
     context = ctx.attr.context[SyclContextInfo]

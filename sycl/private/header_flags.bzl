@@ -43,6 +43,8 @@ _SHAPING = _USUAL + (
 
 _DEFAULTS = ["-UNDEBUG", "-std=c++17"]
 
+_FLAG_ATTRIBUTES = ["local_defines", "defines", "copts", "cxxopts"]
+
 # Precompiling costs as much as it saves in about this many passes.
 _BREAK_EVEN = 3
 
@@ -79,10 +81,18 @@ def flags_worth_a_header(attr):
     Returns:
       The flags to precompile with, or an empty list.
     """
-    words = [word for text in attr.copts + getattr(attr, "cxxopts", []) for word in text.split(" ") if word]
-    words = ["-D" + macro for macro in getattr(attr, "local_defines", []) + attr.defines] + words
-    if not words:
-        return []
-    flags = [flag for flag in shaping_flags(words) if not any([flag in choices for choices in READY]) and "$" not in flag]
+    flags = _beyond_ready(*[getattr(attr, name, []) for name in _FLAG_ATTRIBUTES])
     sources = [label for label in getattr(attr, "srcs", []) if not label.name.endswith((".h", ".hh", ".hpp"))]
     return flags if len(sources) >= _BREAK_EVEN or all([flag.startswith(_USUAL) for flag in flags]) else []
+
+def may_shape_a_header(kwargs):
+    """Says whether flags_worth_a_header could find anything, from a macro's arguments."""
+    values = [kwargs.get(name) or [] for name in _FLAG_ATTRIBUTES]
+
+    # Anything but a list of strings is a select(), or an error for the rule to report.
+    known = all([type(value) == "list" and all([type(text) == "string" for text in value]) for value in values])
+    return not known or any(values) and bool(_beyond_ready(*values))
+
+def _beyond_ready(local_defines, defines, copts, cxxopts):
+    words = ["-D" + macro for macro in local_defines + defines] + [word for text in copts + cxxopts for word in text.split(" ") if word]
+    return [flag for flag in shaping_flags(words) if not any([flag in choices for choices in READY]) and "$" not in flag]

@@ -2,6 +2,7 @@
 
 load("@sycl_toolchains//:routing.bzl", "PROPERTY", "VALUES")
 load("//sycl/private/rules:binary.bzl", binary_rule = "sycl_binary", test_rule = "sycl_test")
+load("//sycl/private/rules:configuration.bzl", "configuration_arguments")
 load("//sycl/private/rules:import.bzl", import_rule = "sycl_import")
 load("//sycl/private/rules:library.bzl", "PASSES_SUFFIX", "sycl_passes", library_rule = "sycl_library")
 load("//sycl/private/rules:precompiled_header.bzl", precompiled_header_rule = "sycl_precompiled_header")
@@ -29,8 +30,7 @@ def requires_intel():
     return _requires("//sycl:has_intel")
 
 def _common(kwargs):
-    return kwargs | {
-        "sets_jit": kwargs.get("jit") != None,
+    return kwargs | configuration_arguments(kwargs) | {
         "target_compatible_with": (kwargs.get("target_compatible_with") or []) + requires_sycl(),
     }
 

@@ -122,19 +122,26 @@ def _inputs_impl(settings, _attr):
     inherited = _decode(settings[_OVERRIDES])
     return _single_pass("spir64", inherited["vendors"]) if "only" in inherited else _encode(inherited)
 
-def _prepared_impl(settings, attr):
+def _preparing(settings, overrides):
     splits = {"command line": _encode({})}
-    overrides = _with_attributes(settings, attr)
     if overrides:
         flags = _flags(settings)
         have = _target_names(_in_force(flags, {}))
         splits |= {name: _single_pass(name, []) for name in _target_names(_in_force(flags, overrides)) if name not in have}
         if "host_arch" in overrides or not have:
             splits["host"] = _single_pass("spir64", [], overrides)
+    return splits
 
+def _prepared_impl(settings, _attr):
+    return _preparing(settings, _decode(settings[_OVERRIDES]))
+
+def _own_prepared_impl(settings, attr):
     # Targets with the same flags meet in one configuration, and so share its headers.
     own = flags_worth_a_header(attr)
-    return splits | {"own " + name: _encode(_decode(split[_OVERRIDES]) | {"header_flags": own}) for name, split in splits.items() if own}
+    return {
+        name: _encode(_decode(split[_OVERRIDES]) | ({"header_flags": own} if own else {}))
+        for name, split in _preparing(settings, _with_attributes(settings, attr)).items()
+    }
 
 def _reset_impl(_settings, _attr):
     return _encode({})
@@ -154,8 +161,11 @@ passes_transition = _transition(_passes_impl)
 # Leads from every single-pass configuration to the same one.
 inputs_transition = _transition(_inputs_impl)
 
-# Splits into the configurations whose prepared results a target uses.
+# Splits into the configurations whose prepared results the targets of this one use.
 prepared_transition = _transition(_prepared_impl)
+
+# The same, with a target's own flags.
+own_prepared_transition = _transition(_own_prepared_impl)
 
 # Leaves only the command line's settings.
 reset_transition = transition(implementation = _reset_impl, inputs = [], outputs = [_OVERRIDES])

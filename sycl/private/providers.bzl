@@ -46,7 +46,7 @@ SyclContextInfo = provider(
 
 SyclPreparedInfo = provider(
     doc = "What a toolchain makes once for all targets of a configuration.",
-    fields = {"results": "What its `prepare` returned, or None."},
+    fields = {"results": "What its `prepare` returned, or None; from checked_context, that of each configuration in a dict."},
 )
 
 SyclPrecompiledHeaderInfo = provider(

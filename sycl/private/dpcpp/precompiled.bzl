@@ -109,8 +109,9 @@ def header_for_passes(ctx, build, compilation, target, flags):
             return _without("{} is not precompiled for {}".format(named.label, name), "Give it the target's architectures and features.")
     else:
         key = _key(target, ["-D" + macro for macro in compilation.context.defines.to_list() + compilation.local_defines] + flags)
-        split = name if name in compilation.prepared else "command line"
-        header = (compilation.prepared[split] or {}).get(key) or (compilation.prepared.get("own " + split) or {}).get(key)
+        shared, own = compilation.prepared
+        split = name if name in shared else "command line"
+        header = (shared[split] or {}).get(key) or (own.get(split) or {}).get(key)
         if not header:
             return _without(
                 "no header is precompiled with " + " ".join(key[1]),

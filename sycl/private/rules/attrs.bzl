@@ -2,9 +2,10 @@
 
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "CC_TOOLCHAIN_ATTRS")
-load("//sycl/private:overrides.bzl", "VENDORS", "attributes_transition", "prepared_transition")
+load("//sycl/private:overrides.bzl", "VENDORS")
 load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo")
 load("//sycl/private:settings.bzl", "SETTING_NAMES")
+load(":configuration.bzl", "CONFIGURATION_ATTRS")
 load(":device_code.bzl", "device_code_aspect")
 
 visibility("//sycl/...")
@@ -17,7 +18,7 @@ def deps_attr(name):
     """Returns an attribute for C++ and SYCL libraries."""
     return attr.label_list(doc = like_cc(name), providers = [CcInfo], aspects = [device_code_aspect])
 
-COMMON_ATTRS = CC_TOOLCHAIN_ATTRS | {
+COMMON_ATTRS = CC_TOOLCHAIN_ATTRS | CONFIGURATION_ATTRS | {
     name: attr.string_list(doc = like_cc(name))
     for name in ["conlyopts", "copts", "cxxopts", "defines", "includes", "linkopts", "local_defines"]
 } | {
@@ -38,13 +39,10 @@ COMMON_ATTRS = CC_TOOLCHAIN_ATTRS | {
         doc = "A `sycl_precompiled_header`. Each C++ source includes its header first, and the target depends on it privately.",
         providers = [SyclPrecompiledHeaderInfo],
     ),
-    "sets_jit": attr.bool(doc = "Private: set by the macro."),
     "srcs": attr.label_list(
         doc = "C++ sources, which the SYCL compiler compiles; C and assembly, which the C++ toolchain compiles; " +
               "private headers; and prebuilt objects and libraries.",
         allow_files = True,
     ),
-    "_context": attr.label(default = "//sycl/private:settings", cfg = attributes_transition),
-    "_prepared": attr.label(default = "//sycl/private:prepared", cfg = prepared_transition),
     "_runtime": attr.label(default = "//sycl/private:runtime"),
 }

@@ -3,8 +3,8 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
-load("//sycl/private:providers.bzl", "SyclContextInfo")
 load(":attrs.bzl", "like_cc")
+load(":configuration.bzl", "context_of")
 load(":device_code.bzl", "device_code_below")
 load(":library.bzl", "LIBRARY_ATTRS", "library_providers")
 load(":objects.bzl", "build_objects")
@@ -13,7 +13,7 @@ load(":sources.bzl", "prepare_sources")
 visibility(["//docs", "//sycl/..."])
 
 def _sycl_import_impl(ctx):
-    context = ctx.attr._context[0][SyclContextInfo]
+    context = context_of(ctx)
     if context.error:
         return [CcInfo()]
     sources = prepare_sources(ctx, context, str(ctx.label))

@@ -4,9 +4,10 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
 load("//sycl/private:overrides.bzl", "inputs_transition", "passes_transition")
-load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclPassesInfo", "SyclRuntimeInfo")
+load("//sycl/private:providers.bzl", "SyclPassesInfo", "SyclRuntimeInfo")
 load("//sycl/private:runtime.bzl", "with_runtime_module")
 load(":attrs.bzl", "COMMON_ATTRS", "deps_attr", "like_cc")
+load(":configuration.bzl", "context_of")
 load(":device_code.bzl", "device_code_below", "named_header", "prebuilt_files", "with_library")
 load(":objects.bzl", "build_objects", "collect_runfiles")
 load(":sources.bzl", "prepare_sources")
@@ -17,7 +18,7 @@ visibility(["//docs", "//sycl/..."])
 PASSES_SUFFIX = ".passes"
 
 def _sycl_library_impl(ctx):
-    context = ctx.attr._context[0][SyclContextInfo]
+    context = context_of(ctx)
     if context.error:
         return [CcInfo()]
     sources = prepare_sources(ctx, context, str(ctx.label))
@@ -115,7 +116,7 @@ sycl_library = rule(
 )
 
 def _sycl_passes_impl(ctx):
-    context = ctx.attr._context[0][SyclContextInfo]
+    context = context_of(ctx)
     if context.error or not context.single_pass:
         return [SyclPassesInfo(work = None)]
     compilation = prepare_sources(ctx, context, str(ctx.label).removesuffix(PASSES_SUFFIX)).compilation

@@ -4,8 +4,9 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
 load("//sycl/private:overrides.bzl", "inputs_transition")
-load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclPrecompiledHeaderInfo")
+load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo")
 load(":attrs.bzl", "COMMON_ATTRS", "like_cc")
+load(":configuration.bzl", "context_of")
 load(":device_code.bzl", "device_code_aspect", "device_code_below", "listings")
 load(":objects.bzl", "collect_runfiles")
 load(":sources.bzl", "prepare_sources")
@@ -13,7 +14,7 @@ load(":sources.bzl", "prepare_sources")
 visibility(["//docs", "//sycl/..."])
 
 def _sycl_precompiled_header_impl(ctx):
-    context = ctx.attr._context[0][SyclContextInfo]
+    context = context_of(ctx)
     header = ctx.file.hdr
     if context.error:
         return [CcInfo(), SyclPrecompiledHeaderInfo(header = header, label = str(ctx.label), results = {})]

@@ -3,8 +3,9 @@
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo", "SyclPreparedInfo", "SyclRuntimeInfo")
+load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo", "SyclRuntimeInfo")
 load("//sycl/private:runtime.bzl", "cc_arguments")
+load(":configuration.bzl", "prepared_for")
 load(":device_code.bzl", "named_header")
 load(":options.bzl", "expand", "expand_options", "generated_root")
 
@@ -89,7 +90,7 @@ def prepare_sources(ctx, context, library, features = []):
             library = library,
             local_defines = local_defines,
             precompiled_header = named,
-            prepared = {key: dep[SyclPreparedInfo].results for key, dep in ctx.split_attr._prepared.items()},
+            prepared = prepared_for(ctx),
             sources = files["cxx"],
             vendor_copts = options.vendor_copts,
         ),
