@@ -54,7 +54,7 @@ var headerInput = regexp.MustCompile(`bazel-out/[^\s,\]]*/spir64[^/\s,]*\.pch\b`
 func TestTargetsWithTheSameFlagsShareAHeader(t *testing.T) {
 	w := workspace(t)
 	header := map[string]string{}
-	targets := []string{"launches", "starts", "off", "standard", "same_standard", "fast_math", "unique", "three_sources"}
+	targets := []string{"launches", "starts", "off", "standard", "same_standard", "selected_standard", "selected_warning", "fast_math", "unique", "three_sources"}
 	actions := w.Run(t, "aquery", `mnemonic("SyclDeviceCompile", //precompiled:`+strings.Join(targets, " + //precompiled:")+")").Stdout
 	for _, action := range strings.Split(actions, "Target: //precompiled:")[1:] {
 		target, _, _ := strings.Cut(action, "\n")
@@ -62,7 +62,8 @@ func TestTargetsWithTheSameFlagsShareAHeader(t *testing.T) {
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values([]string{"", header["launches"], header["standard"], header["fast_math"], header["three_sources"]})))
 	if len(header) != len(targets) || len(distinct) != 5 || header["off"] != "" || header["unique"] != "" ||
-		header["starts"] != header["launches"] || header["same_standard"] != header["standard"] {
+		header["starts"] != header["launches"] || header["same_standard"] != header["standard"] ||
+		header["selected_warning"] != header["launches"] || header["selected_standard"] != header["standard"] {
 		t.Errorf("the device passes have the headers %q", header)
 	}
 
