@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/deploy"
@@ -18,12 +17,8 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/words"
 )
 
-// Run executes a command line, program name included. That name selects a
-// shim if a compiler started the builder in place of one of its tools.
+// Run executes a command line, program name included.
 func Run(args []string) error {
-	if shim := dpcpp.Shims[filepath.Base(args[0])]; shim != nil {
-		return shim(args[1:])
-	}
 	if len(args) < 2 {
 		return errors.New("usage: builder VERB [FLAG...] [-- COMPILER_FLAG...]")
 	}

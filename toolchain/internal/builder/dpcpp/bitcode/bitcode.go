@@ -15,9 +15,10 @@ import (
 type Linkage int
 
 const (
-	Other  Linkage = iota // they are separate, or all are the same
-	Strong                // it is an error
-	Weak                  // a strong definition, or else the first, replaces the others
+	Other    Linkage = iota // all are the same
+	Internal                // they are separate
+	Strong                  // it is an error
+	Weak                    // a strong definition, or else the first, replaces the others
 )
 
 // A Symbol is a function or a variable.
@@ -43,8 +44,8 @@ const (
 	conventionField, isDeclarationField      = 3, 4
 	functionAttributeField                   = 6
 
-	externalLinkage, weakLinkage        = 0, 16
-	ptxKernel, spirKernel, amdgpuKernel = 71, 76, 91
+	externalLinkage, internalLinkage, weakLinkage = 0, 3, 16
+	ptxKernel, spirKernel, amdgpuKernel           = 71, 76, 91
 )
 
 var errUnknown = errors.New("not bitcode in a form that rules_sycl knows")
@@ -102,7 +103,7 @@ func Read(file []byte) ([]Symbol, error) {
 		offset, size := field(nameOffset), field(nameSize)
 		if valid = valid && offset <= uint64(len(names)) && size <= uint64(len(names))-offset; valid {
 			s.Name = names[offset:][:size]
-			s.Linkage = map[uint64]Linkage{externalLinkage: Strong, weakLinkage: Weak}[field(linkageField)]
+			s.Linkage = map[uint64]Linkage{externalLinkage: Strong, internalLinkage: Internal, weakLinkage: Weak}[field(linkageField)]
 			symbols = append(symbols, s)
 		}
 	}, moduleBlock)

@@ -5,14 +5,16 @@ package kernels
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 )
 
 // A Kernel is one entry of an integration header.
 type Kernel struct {
-	Name       string
-	Arguments  string // kind, size and offset of each
-	File, Line string // of its body, if the header says; File has no directory
+	Name      string
+	Arguments string // kind, size and offset of each
+	// Where its lambda or class is, if the header says. File has no directory.
+	File, Line, Column string
 }
 
 const (
@@ -23,7 +25,26 @@ const (
 )
 
 // ErrUnknownHeader is the error for a header that this package could misread.
-var ErrUnknownHeader = errors.New("the compiler wrote an integration header in a form that rules_sycl does not know; use a release that docs/toolchains.md lists")
+var ErrUnknownHeader = errors.New("the compiler wrote an integration header in a form that rules_sycl does not know; please report that, with the version of the compiler")
+
+// ReadHeader returns the text of an integration header, and its kernels.
+func ReadHeader(path string) (string, []Kernel, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return "", nil, err
+	}
+	listed, err := Parse(string(text))
+	return string(text), listed, err
+}
+
+// Macros returns the macros that an integration header defines before the source, such as the one that turns range rounding off.
+func Macros(header string) []string {
+	var names []string
+	for _, definition := range strings.Split(header, "\n#define ")[1:] {
+		names = append(names, definition[:strings.IndexAny(definition+" ", " (\n")])
+	}
+	return names
+}
 
 // Parse lists the kernels of an integration header, of which there may be none.
 func Parse(header string) ([]Kernel, error) {
@@ -46,6 +67,7 @@ func Parse(header string) ([]Kernel, error) {
 		described[name] = true
 		kernels[i].File = between(between(info, "getFileName()", "#else"), `return "`, `"`)
 		kernels[i].Line = between(between(info, "getLineNumber()", "#else"), "return ", ";")
+		kernels[i].Column = between(between(info, "getColumnNumber()", "#else"), "return ", ";")
 	}
 	for i, name := range strings.Split(between(header, namesMark, "}"), `"`) {
 		// A kernel that is a free function has a signature alone.

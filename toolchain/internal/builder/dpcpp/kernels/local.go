@@ -2,22 +2,25 @@ package kernels
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/bitcode"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/callgraph"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/object"
 )
 
 // The compiler names a kernel after the mangled name of its type, and the
-// runtime finds kernels by name. Two files that launch a lambda from static
-// functions of one name, or from an anonymous namespace, therefore get one
-// kernel between them. The functions here give such kernels a name per file.
+// runtime finds kernels by name. With the stock compiler, two files that launch a
+// lambda from static functions of one name therefore get one kernel between them.
+// The functions here give such a file-local kernel a name of its file's own.
 //
 // Bitcode stores names by offset and length, so the new name is as long as the
-// old one: a tag takes the place of this prefix.
+// old one: a tag of the file takes the place of this prefix.
 const typeNamePrefix = "_ZTS"
 
-// tag turns a file's identity into a replacement for typeNamePrefix.
-func tag(fileID uint64) string {
+// Tag turns a file's identity into four letters and digits, the first of them a letter.
+func Tag(fileID uint64) string {
 	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 	const letters = 52
 	tag := []byte{alphabet[fileID%letters]}
@@ -27,96 +30,124 @@ func tag(fileID uint64) string {
 	return string(tag)
 }
 
-// IsLocal reports whether another file could give a different kernel this name
-// without breaking the rules of C++.
-func (k Kernel) IsLocal() bool {
-	mangled, isType := strings.CutPrefix(k.Name, typeNamePrefix)
-	external, _ := readType(mangled)
-	return isType && !external
+// IsTagged reports whether Rename has given the kernel its name.
+func (k Kernel) IsTagged() bool {
+	return len(k.Name) > len(typeNamePrefix) && k.Name[0] != '_'
+}
+
+// Untagged returns the name that the compiler gave the kernel.
+func (k Kernel) Untagged() string {
+	if k.IsTagged() {
+		return typeNamePrefix + k.Name[len(typeNamePrefix):]
+	}
+	return k.Name
+}
+
+// typeName reads the type that names the kernel. A kernel that is a free function has none.
+func (k Kernel) typeName() typeName {
+	if mangled, isType := strings.CutPrefix(k.Untagged(), typeNamePrefix); isType {
+		return readType(mangled)
+	}
+	return typeName{}
 }
 
 // IsNamedAfterFunction reports whether the kernel's name holds that of a function around it.
 func (k Kernel) IsNamedAfterFunction() bool {
-	mangled, isType := strings.CutPrefix(k.Name, typeNamePrefix)
-	_, inFunction := readType(mangled)
-	return isType && inFunction
+	return k.typeName().inFunction
 }
 
-// Symbol returns the kernel's name in the program.
-func (k Kernel) Symbol(fileID uint64) string {
-	if !k.IsLocal() {
-		return k.Name
+// FunctionTypes returns the types in the kernel's name that a function declares, as in single_task<class K>.
+func (k Kernel) FunctionTypes() []string {
+	var names []string
+	for _, class := range k.typeName().classes {
+		names = append(names, strings.TrimLeft(class, digits))
 	}
-	return tag(fileID) + k.Name[len(typeNamePrefix):]
+	return names
 }
 
-// RenameInBitcode tags the file-local kernels.
-func RenameInBitcode(bitcode []byte, kernels []Kernel, fileID uint64) []byte {
-	for _, kernel := range kernels {
-		if kernel.IsLocal() {
-			bitcode = bytes.ReplaceAll(bitcode, []byte(kernel.Name), []byte(kernel.Symbol(fileID)))
+// FileLocal returns the kernels whose names another file could give to a different kernel.
+// If a name does not tell, it calls unoptimized for the source's bitcode before any inlining.
+func FileLocal(all []Kernel, unoptimized func() ([]byte, error)) ([]Kernel, error) {
+	var external map[string]bool
+	var local []Kernel
+	for _, kernel := range all {
+		scope := kernel.typeName().scope
+		if scope == Undecided && external == nil {
+			code, err := unoptimized()
+			if err != nil {
+				return nil, err
+			}
+			external = withExternalBodies(code)
+		}
+		if scope == Local || scope == Undecided && !external[kernel.Name] {
+			local = append(local, kernel)
 		}
 	}
-	return bitcode
+	return local, nil
 }
 
-// RenameInHeader makes the host launch file-local kernels by their tagged names.
-func RenameInHeader(header string, fileID uint64) string {
-	parts := strings.Split(header, infoMark)
-	var localTypes []string
-	for i, info := range parts[1:] {
-		localTypes = append(localTypes, typesOfFunctions(info)...)
-		kernel := Kernel{Name: between(info, nameMark, `"`)}
-		if kernel.IsLocal() {
-			info = strings.Replace(info, nameMark+kernel.Name, nameMark+kernel.Symbol(fileID), 1)
+// withExternalBodies finds the kernels that call an operator() which all files share. In bitcode
+// that it cannot read it finds none, since a kernel that is renamed without need still runs its own code.
+func withExternalBodies(code []byte) map[string]bool {
+	shared, found := map[string]bool{}, map[string]bool{}
+	symbols, _ := bitcode.Read(code)
+	for _, s := range symbols {
+		shared[s.Name] = s.Linkage != bitcode.Internal
+	}
+	if module, err := callgraph.Read(code); err == nil {
+		for _, f := range module.Functions {
+			operators := slices.DeleteFunc(slices.Clone(f.Callees), func(callee *callgraph.Function) bool {
+				return !strings.Contains(callee.Name, "clE") && !strings.Contains(callee.Name, "clI")
+			})
+			found[f.Name] = len(operators) > 0 && !slices.ContainsFunc(operators, func(callee *callgraph.Function) bool { return !shared[callee.Name] })
+		}
+	}
+	return found
+}
+
+// Rename tags some kernels in the bitcode and the integration header of a device pass.
+func Rename(code []byte, header string, local []Kernel, tag string) ([]byte, string) {
+	var pairs []string
+	for _, kernel := range local {
+		tagged := tag + kernel.Name[len(typeNamePrefix):]
+		code = bytes.ReplaceAll(code, []byte(kernel.Name), []byte(tagged))
+		pairs = append(pairs, `"`+kernel.Name+`"`, `"`+tagged+`"`, signatureMark+kernel.Name+"\n", signatureMark+tagged+"\n")
+	}
+	parts := strings.Split(strings.NewReplacer(pairs...).Replace(header), infoMark)
+	for i, info := range parts {
+		if i > 0 && (Kernel{Name: between(info, nameMark, `"`)}).IsTagged() {
 			// These members are inline functions of a class that is the same in both files.
-			parts[i+1] = strings.ReplaceAll(info, "__SYCL_DLL_LOCAL", "__attribute__((internal_linkage))")
+			parts[i] = strings.ReplaceAll(info, "__SYCL_DLL_LOCAL", "__attribute__((internal_linkage))")
 		}
 	}
-	parts[0] = tagDeclarations(parts[0], localTypes, fileID)
-	return strings.Join(parts, infoMark)
+	return code, strings.Join(parts, infoMark)
 }
 
-// typesOfFunctions lists the types in a kernel's name that a function declares,
-// as in single_task<class K>. The compiler writes all others with a leading "::".
-func typesOfFunctions(info string) []string {
-	arguments, _, _ := strings.Cut(info, "\n")
-	if !strings.HasPrefix(arguments, "<") {
+// SeparateTemplates keeps the linker from merging what SYCL's templates know about different kernels.
+//
+// The integration header declares the K of single_task<class K> outside its function, so on
+// the host all types named K are one, and so is a template such as getKernelName<K>. Clang also merges
+// templates on the values of an enum in an anonymous namespace. So in a host object, the tag
+// replaces "sycl" in the names of SYCL's functions on such types. The user's own symbols stay as they are.
+func SeparateTemplates(file []byte, launched []Kernel, tag string) error {
+	var marks []string
+	for _, kernel := range launched {
+		if marks = append(marks, kernel.typeName().classes...); strings.Contains(kernel.Name, anonymousNamespace) {
+			marks = append(marks, anonymousNamespace)
+		}
+	}
+	if marks = slices.Compact(slices.Sorted(slices.Values(marks))); len(marks) == 0 {
 		return nil
 	}
-	names := strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune("<>,*&() {", r) })
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "::") })
-}
-
-// tagDeclarations gives types a mangled name of this file's own. The header
-// declares a function's type K in the namespace around the function, so on the
-// host every K is one type, and all would share the runtime's templates for it.
-func tagDeclarations(header string, types []string, fileID uint64) string {
-	if len(types) == 0 {
-		return header
-	}
-	wanted := map[string]bool{}
-	for _, name := range types {
-		wanted[name] = true
-	}
-	lines := strings.Split(header, "\n")
-	for i := 1; i < len(lines); i++ {
-		keyword, name, _ := strings.Cut(lines[i], " ")
-		name, declares := strings.CutSuffix(name, ";")
-		if declares && slices.Contains([]string{"class", "struct", "union"}, keyword) && wanted[namespacesOpenedBy(lines[i-1])+name] {
-			lines[i] = fmt.Sprintf(`%s __attribute__((abi_tag("sycl%x"))) %s;`, keyword, fileID, name)
+	symbols, err := object.Defined(file)
+	for _, s := range symbols {
+		before, after, found := strings.Cut(string(s.Name), "4sycl")
+		// A function, a variable in one, or the guard of that.
+		ofSYCL := found && slices.Contains([]string{"_ZN", "_ZZN", "_ZGVZN"}, strings.TrimSuffix(before, "K")) && !(s.Variable && before == "_ZN")
+		_, arguments, _ := strings.Cut(after, "I")
+		if ofSYCL && !s.Strong && slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(arguments, mark) }) {
+			copy(s.Name[len(before)+1:], tag)
 		}
 	}
-	return strings.Join(lines, "\n")
-}
-
-// namespacesOpenedBy turns "namespace a { inline namespace b { namespace c {" into "a::c::".
-func namespacesOpenedBy(line string) string {
-	scope := ""
-	for opening := range strings.SplitSeq(line, "{") {
-		if name, ok := strings.CutPrefix(strings.TrimLeft(opening, " "), "namespace "); ok {
-			scope += strings.TrimSpace(name) + "::"
-		}
-	}
-	return scope
+	return err
 }

@@ -41,25 +41,42 @@ func ReadTable(path string) ([]Module, error) {
 }
 
 func readTable(path, dir string) ([]Module, error) {
+	rows, err := ReadRows(path, dir)
+	if err != nil {
+		return nil, err
+	}
+	return ReadModules(rows)
+}
+
+// ReadRows returns the files of each module in a table: its code, properties and symbols. With dir, they are taken to be there.
+func ReadRows(path, dir string) ([][]string, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	rows := lines(string(text))
-	if len(rows) == 0 || rows[0] != tableTitles {
+	all := lines(string(text))
+	if len(all) == 0 || all[0] != tableTitles {
 		return nil, fmt.Errorf("%s does not start with %s", path, tableTitles)
 	}
-	var modules []Module
-	for _, row := range rows[1:] {
-		var cells [3][]byte
-		names := strings.Split(row, "|")
-		if len(names) != len(cells) {
-			return nil, fmt.Errorf("%s has a malformed row: %s", path, row)
+	var rows [][]string
+	for _, line := range all[1:] {
+		row := strings.Split(line, "|")
+		if len(row) != 3 {
+			return nil, fmt.Errorf("%s has a malformed row: %s", path, line)
 		}
-		for i, name := range names {
-			if dir != "" {
-				name = filepath.Join(dir, filepath.Base(name))
-			}
+		for i := 0; dir != "" && i < len(row); i++ {
+			row[i] = filepath.Join(dir, filepath.Base(row[i]))
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// ReadModules reads the files of rows.
+func ReadModules(rows [][]string) (modules []Module, err error) {
+	for _, row := range rows {
+		var cells [3][]byte
+		for i, name := range row {
 			if cells[i], err = os.ReadFile(name); err != nil {
 				return nil, err
 			}
@@ -98,27 +115,13 @@ func (images *Images) Save(dir string) error {
 	return writeLines(filepath.Join(dir, flagsFile), images.Flags)
 }
 
-// Saved reports whether Save has written into a directory.
-func Saved(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, flagsFile))
-	return err == nil
-}
-
-// ForgetGlobals removes device globals from the properties of saved images.
-func ForgetGlobals(dir string, identities []string) error {
-	if len(identities) == 0 {
-		return nil
-	}
-	images, err := Load(dir)
-	if images == nil {
-		return err
-	}
-	for i, module := range images.Modules {
-		p := parseProperties(module.Properties)
+// ForgetGlobals removes device globals from the images' properties.
+func (images *Images) ForgetGlobals(identities []string) {
+	for i := 0; len(identities) > 0 && i < len(images.Modules); i++ {
+		p := parseProperties(images.Modules[i].Properties)
 		p.keys = slices.DeleteFunc(p.keys, func(k key) bool { return k.section == "SYCL/device globals" && slices.Contains(identities, k.name) })
 		images.Modules[i].Properties = p.String()
 	}
-	return images.Save(dir)
 }
 
 // Load reads what Save wrote. It returns nil if there are no images.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // A Request says what to precompile.
@@ -25,7 +25,7 @@ type Request struct {
 // selector is the macro that tells precompiled.hpp what to include.
 const selector = "__RULES_SYCL_HEADER"
 
-func (x *Index) selecting(options driver.Job) driver.Job {
+func (x *Index) selecting(options plan.Job) plan.Job {
 	if x.Named() == "" {
 		return options
 	}
@@ -34,9 +34,9 @@ func (x *Index) selecting(options driver.Job) driver.Job {
 
 // Build precompiles a header with the options of a pass and writes the index. Where
 // only precompiling fails, the index says so, and passes do without the header.
-func Build(c *driver.Compiler, options driver.Job, r Request) error {
+func Build(c *plan.Compiler, options plan.Job, r Request) error {
 	x := newIndex()
-	x.facts[sourceFact], x.facts[namedFact] = driver.Normalize(r.Source), r.Named
+	x.facts[sourceFact], x.facts[namedFact] = plan.Normalize(r.Source), r.Named
 	options = options.WithoutPairs(includeFlags...)
 	x.options, x.flags = numbered(significant(options)), numbered(c.Flags)
 	var failure error
@@ -55,13 +55,17 @@ func Build(c *driver.Compiler, options driver.Job, r Request) error {
 		failure = x.precompile(c, options, r.Output)
 	}
 	if failure != nil {
-		x.facts[failureFact] = "the header was not precompiled: " + failure.Error()
-		return errors.Join(os.WriteFile(r.Output, nil, 0o666), x.write(r.Index))
+		return r.Decline(failure)
 	}
 	return x.write(r.Index)
 }
 
-func (x *Index) precompile(c *driver.Compiler, options driver.Job, output string) error {
+// Decline writes an empty header, and an index that tells the passes why.
+func (r Request) Decline(failure error) error {
+	return errors.Join(os.WriteFile(r.Output, nil, 0o666), newIndex().Disable(r.Index, "the header was not precompiled: "+failure.Error(), false))
+}
+
+func (x *Index) precompile(c *plan.Compiler, options plan.Job, output string) error {
 	// Every pass waits for this action, so the survey is made meanwhile.
 	surveyed := make(chan error)
 	// Without timestamps the result is the same, and valid, in every checkout.
@@ -72,7 +76,7 @@ func (x *Index) precompile(c *driver.Compiler, options driver.Job, output string
 	}
 	s := newSurvey(x)
 	go func() { surveyed <- s.run(c, options) }()
-	messages, err := c.Output(job)
+	messages, err := c.Capture(job)
 	if err != nil {
 		err = errors.New(FirstError(messages))
 	}
@@ -91,7 +95,7 @@ func (x *Index) precompile(c *driver.Compiler, options driver.Job, output string
 // probe compiles the user's header plainly for a device, which shows its errors
 // and warnings, and what it adds to the integration header and footer. A pass
 // would lose those additions if it only read the header back.
-func (x *Index) probe(c *driver.Compiler, options driver.Job) (failure, err error) {
+func (x *Index) probe(c *plan.Compiler, options plan.Job) (failure, err error) {
 	header, footer := filepath.Join(c.TempDir, "header.h"), filepath.Join(c.TempDir, "footer.h")
 	err = c.Run(options.With("-fsyntax-only", "-fsycl-int-header="+header, "-fsycl-int-footer="+footer, "-include", x.Named(), "-x", "c++", os.DevNull))
 	if err != nil {

@@ -1,7 +1,6 @@
 package pch
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -13,11 +12,7 @@ var rejectedIntrinsics = []string{"lround", "lrint", "nearbyint", ".f80", ".f128
 
 // CheckCalls looks in unoptimized bitcode for anything that the compiler's call graph
 // might reject or mark. The verdict is then the compiler's, with the whole header.
-func (x *Index) CheckCalls(path string, rest *Rest) *Refusal {
-	bitcode, err := os.ReadFile(path)
-	if err != nil {
-		return &Refusal{Reason: err.Error()}
-	}
+func (x *Index) CheckCalls(bitcode []byte, rest *Rest) *Refusal {
 	module, err := callgraph.Read(bitcode)
 	if err != nil {
 		return refuse("", "the bitcode is not recognised: %v", err)
@@ -52,7 +47,7 @@ func addExternals(externals table, text string) {
 	_, declaration, _ := strings.Cut(text, "((sycl_device))")
 	previous := ""
 	for token := range tokens(declaration) {
-		if token == "(" && isName(previous) {
+		if token == "(" && isIdentifier(previous) && !slices.Contains([]string{"__attribute__", "decltype", "noexcept", "sizeof"}, previous) {
 			externals[previous] = ""
 			return
 		}

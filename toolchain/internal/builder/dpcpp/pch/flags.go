@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // Flags of the driver or of a pass that a precompiled header need not share. Any
@@ -15,7 +15,7 @@ var (
 	macroFlags     = []string{"-D", "-U"}
 	includeFlags   = []string{"-include", "-imacros"}
 
-	neutralPairs = []string{"-main-file-name", "-ferror-limit", "-ftemplate-backtrace-limit", "-fmacro-backtrace-limit",
+	neutralPairs = []string{"-main-file-name", "-full-main-file-name", "-ferror-limit", "-ftemplate-backtrace-limit", "-fmacro-backtrace-limit",
 		"-fconstexpr-backtrace-limit", "-mllvm", "-dwarf-debug-flags", "-record-command-line"}
 	neutralFlags = []string{"-w", "-g", "-pipe", "-v"}
 
@@ -33,7 +33,7 @@ var (
 // significant returns the flags that shape a precompiled header.
 func significant(flags []string) []string {
 	judged := slices.Concat(directoryFlags, macroFlags)
-	kept := driver.Job(flags).WithoutPairs(slices.Concat(judged, includeFlags, neutralPairs)...).Without(slices.Concat(judged, neutralPrefixes)...)
+	kept := plan.Job(flags).WithoutPairs(slices.Concat(judged, includeFlags, neutralPairs)...).Without(slices.Concat(judged, neutralPrefixes)...)
 	kept = slices.DeleteFunc(kept, func(flag string) bool { return slices.Contains(neutralFlags, flag) })
 	for i, flag := range kept {
 		if flag == "-O" || flag == "-O1" || flag == "-O3" {
@@ -44,7 +44,7 @@ func significant(flags []string) []string {
 }
 
 // directories returns the user's include directories, in the order of the search.
-func directories(options driver.Job) []string {
+func directories(options plan.Job) []string {
 	var dirs []string
 	for _, flag := range directoryFlags {
 		for i, word := range options {
@@ -59,7 +59,7 @@ func directories(options driver.Job) []string {
 }
 
 // CheckFlags says how the flags of a pass differ from the header's, if that matters.
-func (x *Index) CheckFlags(c *driver.Compiler, options driver.Job) *Refusal {
+func (x *Index) CheckFlags(c *plan.Compiler, options plan.Job) *Refusal {
 	mine, its := significant(options), inOrder(x.options)
 	if slices.Equal(mine, its) {
 		return nil
@@ -92,6 +92,6 @@ func differences(a, b []string) (onlyA, onlyB string) {
 	return only(a, b), only(b, a)
 }
 
-func isForDevice(options driver.Job) bool {
+func isForDevice(options plan.Job) bool {
 	return slices.Contains(options, "-fsycl-is-device")
 }

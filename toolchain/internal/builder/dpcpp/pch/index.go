@@ -23,8 +23,7 @@ type Index struct {
 	predefined table // the #define line of each macro of the compiler and the command line
 	macros     table // the last #define or #undef of each macro that the files touch
 
-	called    table // names that its code calls, other than as members
-	declared  table // for "SCOPE NAME", the files that declare such a function, separated by tabs
+	classes   table // the names that follow "class" or "struct" in the user's files
 	externals table // functions that device code may call without a definition
 	entries   table // by offset, its top-level declarations: "launch" for those that a lean copy keeps
 
@@ -37,6 +36,7 @@ type table = map[string]string
 // The keys of an index's facts.
 const (
 	failureFact  = "failure"  // why there is no header
+	noLeanFact   = "nolean"   // why there is no lean copy of it
 	sourceFact   = "source"   // the file that was precompiled
 	namedFact    = "named"    // the user's header that it includes, if it is not <sycl/sycl.hpp>
 	digestFact   = "digest"   // of its preprocessed text
@@ -58,7 +58,7 @@ func newIndex() *Index {
 
 func (x *Index) tables() []*table {
 	return []*table{&x.facts, &x.options, &x.flags, &x.files, &x.spellings, &x.directories, &x.names,
-		&x.predefined, &x.macros, &x.called, &x.declared, &x.externals, &x.entries}
+		&x.predefined, &x.macros, &x.classes, &x.externals, &x.entries}
 }
 
 func has(t table, key string) bool {
@@ -132,6 +132,12 @@ func (x *Index) Failure() *Refusal {
 		return &Refusal{Reason: failure}
 	}
 	return nil
+}
+
+// Disable turns the header off for a reason or, with leanOnly, its lean copies, and writes the index again.
+func (x *Index) Disable(path, reason string, leanOnly bool) error {
+	x.facts[map[bool]string{false: failureFact, true: noLeanFact}[leanOnly]] = reason
+	return x.write(path)
 }
 
 // Files lists what a pass that uses the header depends on through it.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // A device pass ends by walking all top-level declarations to build a call
@@ -87,6 +87,8 @@ const (
 // whether the pass's bitcode needs a check, given that another target's pass may have made one.
 func (x *Index) CheckLean(rest *Rest, checkedElsewhere, checkable bool) (needsCheck bool, refusal *Refusal) {
 	switch {
+	case x.facts[noLeanFact] != "":
+		return false, &Refusal{Reason: x.facts[noLeanFact]}
 	case len(x.entries) == 0:
 		return false, refuse("", "the format of this compiler's precompiled headers is not recognised")
 	case rest == nil:
@@ -124,7 +126,7 @@ func (x *Index) addEntries(header string, launching table) error {
 		if d.file == "" {
 			continue
 		}
-		path := driver.Normalize(d.file)
+		path := plan.Normalize(d.file)
 		if x.entries[strconv.Itoa(d.offset)] = ""; has(launching, path) || !has(x.files, path) {
 			x.entries[strconv.Itoa(d.offset)] = launch
 		}

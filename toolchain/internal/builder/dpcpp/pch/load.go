@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // supplement is included after a precompiled header. It restores two things
@@ -39,23 +39,17 @@ enum class __SYCL_TYPE(aspect) aspect {
 #endif
 `
 
-func supplementPath(c *driver.Compiler) string {
+func supplementPath(c *plan.Compiler) string {
 	return filepath.Join(c.TempDir, "supplement.h")
 }
 
 // WriteSupplement writes the file that the jobs from Loading need.
-func (x *Index) WriteSupplement(c *driver.Compiler) error {
+func (x *Index) WriteSupplement(c *plan.Compiler) error {
 	hasAspects := has(x.files, filepath.Join(c.Root, "include/sycl/aspects.hpp"))
 	return os.WriteFile(supplementPath(c), fmt.Appendf(nil, supplement, hasAspects), 0o666)
 }
 
 // Loading returns a pass that reads the precompiled header at path before anything else.
-func Loading(c *driver.Compiler, job driver.Job, path string) driver.Job {
-	return IncludingFirst(job, supplementPath(c)).With("-include-pch", path)
-}
-
-// IncludingFirst returns a pass that includes a file before those that its flags name.
-func IncludingFirst(job driver.Job, path string) driver.Job {
-	// The program and -cc1 stay in front.
-	return job[:2].With("-include", path).With(job[2:]...)
+func Loading(c *plan.Compiler, job plan.Job, path string) plan.Job {
+	return job.IncludingFirst(supplementPath(c)).With("-include-pch", path)
 }

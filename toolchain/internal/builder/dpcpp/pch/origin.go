@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // An origin says whose a file is. C, C++, POSIX and SYCL let their headers be
@@ -34,14 +34,14 @@ type places struct {
 	system               []string
 }
 
-func placesOf(c *driver.Compiler, options driver.Job) *places {
+func placesOf(c *plan.Compiler, options plan.Job) *places {
 	p := &places{
 		sycl:     filepath.Join(c.Root, "include/sycl") + "/",
 		simd:     filepath.Join(c.Root, "include/std") + "/",
-		compiler: driver.Normalize(options.Value("-resource-dir")) + "/",
+		compiler: plan.Normalize(options.Value("-resource-dir")) + "/",
 	}
 	for _, dir := range options.Values("-internal-isystem", "-internal-externc-isystem", "-idirafter") {
-		p.system = append(p.system, driver.Normalize(dir)+"/")
+		p.system = append(p.system, plan.Normalize(dir)+"/")
 	}
 	return p
 }

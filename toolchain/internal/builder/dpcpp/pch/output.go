@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // errUnrecognised says that the preprocessor printed something that this file cannot follow.
@@ -51,7 +51,7 @@ func (l line) precedes(other line) bool {
 // preprocess has the preprocessor print the text of source with its macro
 // definitions and #include lines, and gives visit each line that is not empty.
 // It stops early, and without an error, once visit returns false.
-func preprocess(c *driver.Compiler, options driver.Job, source string, places *places, visit func(line) bool) error {
+func preprocess(c *plan.Compiler, options plan.Job, source string, places *places, visit func(line) bool) error {
 	cmd, err := c.Command(options.With("-E", "-dD", "-dI", "-w", "-x", "c++", source))
 	if err != nil {
 		return err
@@ -96,7 +96,7 @@ func readOutput(output io.Reader, places *places, visit func(line) bool) (finish
 				return false, nil
 			}
 		case flag == "1" || current == nil:
-			current = &file{path: driver.Normalize(path), parent: current, next: number}
+			current = &file{path: plan.Normalize(path), parent: current, next: number}
 			current.origin = places.originOf(current)
 			if !visit(line{text: text, file: current, number: number, enters: true}) {
 				return false, nil

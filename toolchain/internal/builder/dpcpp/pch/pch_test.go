@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // The judgement needs only a preprocessor, so these tests use the system's
@@ -83,7 +83,7 @@ cd "${copy:-.}" && exec g++ "$@"
 
 const sycl = "#include <sycl/sycl.hpp>\n"
 
-func setUp(t *testing.T) (*driver.Compiler, driver.Job, *Index) {
+func setUp(t *testing.T) (*plan.Compiler, plan.Job, *Index) {
 	if _, err := exec.LookPath("g++"); err != nil {
 		t.Fatal(err)
 	}
@@ -91,8 +91,8 @@ func setUp(t *testing.T) (*driver.Compiler, driver.Job, *Index) {
 	for name, text := range miniature {
 		write(t, name, text)
 	}
-	c := &driver.Compiler{Root: "root", TempDir: "scratch"}
-	options := driver.Job{"./cpp", "-cc1", "-nostdinc", "-idirafter", "root/include", "-idirafter", "usr/c++/1"}
+	c := &plan.Compiler{Root: "root", TempDir: "scratch"}
+	options := plan.Job{"./cpp", "-cc1", "-nostdinc", "-idirafter", "root/include", "-idirafter", "usr/c++/1"}
 	made := newIndex()
 	made.facts[sourceFact] = "precompiled.hpp"
 	if err := newSurvey(made).run(c, options); err != nil {
@@ -255,7 +255,7 @@ func TestWhichFlagsKeepTheHeader(t *testing.T) {
 		{"-O2 -fnew-flag", "cc -O2 -std=c++17 -funknown", "the pass has -fnew-flag"},
 		{"", "cc -O0 -std=c++17", "precompiled with -O2"},
 	} {
-		checkRefusal(t, test.flags, index.CheckFlags(&driver.Compiler{Flags: strings.Fields(test.flags)}, strings.Fields(test.options)), test.refusal)
+		checkRefusal(t, test.flags, index.CheckFlags(&plan.Compiler{Flags: strings.Fields(test.flags)}, strings.Fields(test.options)), test.refusal)
 	}
 }
 
@@ -292,7 +292,7 @@ func FuzzPreprocessorOutput(f *testing.F) {
 				t.Fatal("empty token")
 			}
 		}
-		places := placesOf(&driver.Compiler{Root: "root"}, nil)
+		places := placesOf(&plan.Compiler{Root: "root"}, nil)
 		for _, visit := range []func(line) bool{
 			newReader(newIndex(), places).visit,
 			func(l line) bool { newSurvey(newIndex()).visit(l); return true },

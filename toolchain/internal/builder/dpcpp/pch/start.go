@@ -8,15 +8,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // With a precompiled header, <sycl/sycl.hpp> comes before the start of a source
 // instead of after it. That changes nothing if
 //
-//   - the preprocessor makes the same text of the start either way (this file),
-//   - it makes the same text of the headers either way (surroundings.go), and
-//   - neither's code finds declarations of the other (code.go).
+//   - the start has only directives and standard or SYCL headers, which may come in any order,
+//   - the preprocessor makes the same text of the start either way (this file), and
+//   - it makes the same text of the headers either way (setup.go).
+//
+// Any code of the user's rules the header out, as only a compiler could say whether the order matters to it.
 
 // Start describes a source up to <sycl/sycl.hpp>.
 type Start struct {
@@ -28,13 +30,11 @@ type Start struct {
 	Refusal *Refusal
 	// Rest describes what a device pass has to read besides the header.
 	Rest *Rest
-
-	declarations string // the preprocessed text, if some of it is the user's code
 }
 
 // ReadStart has the preprocessor read source up to <sycl/sycl.hpp>. With a nil
 // index it only finds out whether there is device code.
-func ReadStart(c *driver.Compiler, options driver.Job, source string, index *Index) (*Start, error) {
+func ReadStart(c *plan.Compiler, options plan.Job, source string, index *Index) (*Start, error) {
 	depfile := filepath.Join(c.TempDir, "start.deps")
 	r := newReader(index, placesOf(c, options))
 	if err := preprocess(c, options.WithDepfile(depfile), source, r.places, r.visit); err != nil {
@@ -43,7 +43,7 @@ func ReadStart(c *driver.Compiler, options driver.Job, source string, index *Ind
 	}
 	switch {
 	case !r.deviceCode:
-		files, err := driver.ReadDepfile(depfile)
+		files, err := plan.ReadDepfile(depfile)
 		return &Start{NoDeviceCode: true, Files: files, Refusal: NoSYCL}, err
 	case r.refusal != nil:
 		return &Start{Refusal: r.refusal}, nil
@@ -51,32 +51,10 @@ func ReadStart(c *driver.Compiler, options driver.Job, source string, index *Ind
 		return &Start{Refusal: refuse("Include it, or name a sycl_precompiled_header.", "the source does not include <sycl/sycl.hpp>")}, nil
 	}
 	start := &Start{}
-	if r.code.seen {
-		start.declarations = r.text.String()
-	}
-	if start.Refusal = r.surroundings.check(c, options); start.Refusal == nil {
+	if start.Refusal = r.setup.check(c, options); start.Refusal == nil {
 		start.Rest, start.Refusal = index.readAfter(c, options, source, r.transcript)
 	}
 	return start, nil
-}
-
-// CheckAlone says why the code before <sycl/sycl.hpp> does not compile by
-// itself. If it lacks an #include, the precompiled header must not hide that.
-func (s *Start) CheckAlone(c *driver.Compiler, options driver.Job) (*Refusal, error) {
-	if s.declarations == "" {
-		return nil, nil
-	}
-	path := filepath.Join(c.TempDir, "start.ii")
-	if err := os.WriteFile(path, []byte(s.declarations), 0o666); err != nil {
-		return nil, err
-	}
-	// Unlike -w, this also spares system headers the warnings that are errors by default.
-	messages, err := c.Output(options.WithoutPairs(includeFlags...).With("-fsyntax-only", "-Wno-everything", "-x", "c++-cpp-output", path))
-	if err != nil {
-		_, cause, _ := strings.Cut(FirstError(messages), "error: ")
-		return refuse(includeFirst, "the code before <sycl/sycl.hpp> does not compile by itself: %s", cause), nil
-	}
-	return nil, nil
 }
 
 // A reader follows a source as the plain pass sees it.
@@ -88,18 +66,14 @@ type reader struct {
 	arrived    bool // at <sycl/sycl.hpp>
 	refusal    *Refusal
 
-	surroundings *surroundings
-	code         *code
-	library      scopes
-	borrowed     map[string]line // the macros in force that come from library headers outside the index
-	transcript   []line          // all that is not a library's
-	text         strings.Builder // everything but directives
-	inLibrary    bool            // the last line of text is
+	setup      *setup
+	borrowed   map[string]line // the macros in force that come from library headers outside the index
+	transcript []line          // all that is not a library's
 }
 
 func newReader(index *Index, places *places) *reader {
 	r := &reader{index: cmp.Or(index, newIndex()), places: places, borrowed: map[string]line{}}
-	r.surroundings, r.code = newSurroundings(r.index), newCode(r.index)
+	r.setup = newSetup(r.index)
 	if index == nil {
 		r.refusal = &Refusal{Reason: "there is no precompiled header"}
 	}
@@ -125,40 +99,25 @@ func (r *reader) judge(l line) *Refusal {
 	switch {
 	case l.enters && l.file.path == r.places.mainHeader():
 		r.arrived = true
-		return r.checkArrival(l)
+		return r.checkArrival()
 	case l.enters:
-		return r.code.enter(l)
 	case isMacro && held:
 		delete(r.borrowed, name)
 	case isMacro && l.file.origin == standard:
 		r.borrowed[name] = l
 	case isMacro:
-		return r.surroundings.note(name, l)
+		return r.setup.note(name, l)
 	case strings.HasPrefix(l.text, "#include"), strings.HasPrefix(l.text, "#__include_macros"):
-	default:
-		r.write(l)
-		if !held && l.file.origin == user {
-			return r.code.accept(l)
-		} else if !held && !strings.HasPrefix(l.text, "#") {
-			r.code.acceptLibrary(l.text, &r.library)
-		}
+	case l.file.origin == user && !slices.ContainsFunc(harmlessPragmas, func(pragma string) bool { return strings.HasPrefix(l.text, "#pragma "+pragma) }):
+		return refuse("Put #include <sycl/sycl.hpp> before that line, or give the target a sycl_precompiled_header.", "%s has code before <sycl/sycl.hpp>", l.place())
 	}
 	return nil
 }
 
-// write adds a line to the text. A library's stay in a system header, where the compiler bends some rules.
-func (r *reader) write(l line) {
-	if inLibrary := l.file.origin != user; inLibrary != r.inLibrary {
-		r.inLibrary = inLibrary
-		r.text.WriteString(map[bool]string{false: "# 1 \"source\"\n", true: "# 1 \"library\" 3\n"}[inLibrary])
-	}
-	r.text.WriteString(l.text + "\n")
-}
+// These change nothing but messages.
+var harmlessPragmas = []string{"once", "GCC diagnostic", "clang diagnostic", "GCC system_header", "clang system_header", "GCC warning", "warning", "message"}
 
-func (r *reader) checkArrival(l line) *Refusal {
-	if !r.code.atTopLevel() {
-		return refuse(includeFirst, "%s includes <sycl/sycl.hpp> inside a declaration or under a pragma", l.file.parent.path)
-	}
+func (r *reader) checkArrival() *Refusal {
 	var clashes []string
 	for name, definition := range r.borrowed {
 		if r.index.clashes(name, definition.text) {
@@ -192,13 +151,13 @@ func (x *Index) transcribes(l line) bool {
 
 // readAfter preprocesses source as it is with the header in front, and checks
 // that up to <sycl/sycl.hpp> it gives the expected lines.
-func (x *Index) readAfter(c *driver.Compiler, options driver.Job, source string, expected []line) (*Rest, *Refusal) {
+func (x *Index) readAfter(c *plan.Compiler, options plan.Job, source string, expected []line) (*Rest, *Refusal) {
 	outline, empty := filepath.Join(c.TempDir, "outline.h"), filepath.Join(c.TempDir, "empty.h")
 	if err := cmp.Or(os.WriteFile(outline, []byte(x.outline()), 0o666), os.WriteFile(empty, nil, 0o666)); err != nil {
 		return nil, &Refusal{Reason: err.Error()}
 	}
 	// The header's other files have guards, or are meant to be read again.
-	job := IncludingFirst(options, outline)
+	job := options.IncludingFirst(outline)
 	for _, path := range x.Files() {
 		if x.files[path] == once {
 			job = append(job, "-remap-file", path+";"+empty)
@@ -211,7 +170,7 @@ func (x *Index) readAfter(c *driver.Compiler, options driver.Job, source string,
 	var differing *line
 	err := preprocess(c, job, source, places, func(l line) bool {
 		switch {
-		case l.file.path == driver.Normalize(outline):
+		case l.file.path == plan.Normalize(outline):
 		case arrived || l.enters && l.file.path == places.mainHeader():
 			arrived = true
 			rest.add(l, x)
@@ -240,7 +199,7 @@ func (x *Index) readAfter(c *driver.Compiler, options driver.Job, source string,
 }
 
 // ReadRest describes what a pass has to read besides a header that comes before all of the source, or returns nil.
-func (x *Index) ReadRest(c *driver.Compiler, options driver.Job, source string) *Rest {
+func (x *Index) ReadRest(c *plan.Compiler, options plan.Job, source string) *Rest {
 	rest, _ := x.readAfter(c, options, source, nil)
 	return rest
 }

@@ -1,13 +1,12 @@
 package pch
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/driver"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // Values in an index's tables.
@@ -20,7 +19,7 @@ const (
 // A survey fills an index from a header's files and from what the preprocessor makes of them.
 type survey struct {
 	*Index
-	scopes
+	previous  string // the last token
 	origins   map[string]origin
 	launching table // the files that may hold the outermost function of a kernel
 }
@@ -29,20 +28,13 @@ func newSurvey(x *Index) *survey {
 	return &survey{Index: x, origins: map[string]origin{}, launching: table{}}
 }
 
-func (s *survey) run(c *driver.Compiler, options driver.Job) error {
+func (s *survey) run(c *plan.Compiler, options plan.Job) error {
 	digest, err := s.reread(c, options, s.visit)
 	if err != nil {
 		return err
 	}
 	s.facts[digestFact] = digest
 	delete(s.predefined, selector)
-	// Any other name is a member's or a variable's.
-	functions := table{}
-	for key := range s.declared {
-		_, name, _ := strings.Cut(key, " ")
-		functions[name] = ""
-	}
-	maps.DeleteFunc(s.called, func(name, _ string) bool { return !has(functions, name) })
 	for path, origin := range s.origins {
 		if err := s.addFile(path, origin); err != nil {
 			return err
@@ -74,32 +66,22 @@ func (s *survey) visit(l line) {
 		}
 		for token := range tokens(l.text) {
 			s.addToken(token, l.file.path)
-			s.step(token)
+			if l.file.origin == user && (s.previous == "class" || s.previous == "struct") {
+				s.classes[token] = ""
+			}
+			s.previous = token
 		}
 	}
 }
 
 func (s *survey) addToken(token, path string) {
-	if token == "(" && isIdentifier(s.back(1)) {
-		s.names[s.back(1)] = invoked
+	if token == "(" && isIdentifier(s.previous) {
+		s.names[s.previous] = invoked
 	} else if isIdentifier(token) {
 		s.expose(token)
 		if slices.Contains(launchWords, token) {
 			s.launching[path] = ""
 		}
-	}
-	m, ok := s.mentionBefore(token)
-	if !ok {
-		return
-	}
-	if m.qualifier == "" || m.qualifier == globalScope {
-		s.called[m.name] = ""
-	}
-	if !m.declares {
-		return
-	}
-	if key := s.outermost() + " " + m.name; !strings.HasSuffix(s.declared[key], "\t"+path) {
-		s.declared[key] += "\t" + path
 	}
 }
 

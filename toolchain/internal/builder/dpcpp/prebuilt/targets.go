@@ -28,7 +28,7 @@ func (c *Contents) For(bundle string) ([][]byte, error) {
 			if part.Target == kind && part.serves(arch) {
 				return nil, nil
 			}
-			others = append(others, strings.TrimSpace(part.Target+" "+strings.Join(part.architectures(), " ")))
+			others = append(others, strings.TrimSpace(part.Target+" "+strings.Join(part.Architectures(), " ")))
 		}
 	}
 	if len(code) > 0 || len(others) == 0 {
@@ -51,15 +51,15 @@ func (p Part) serves(arch string) bool {
 		return n
 	}
 	processor, _, _ := strings.Cut(arch, ":")
-	found := p.architectures()
+	found := p.Architectures()
 	return len(found) == 0 || slices.ContainsFunc(found, func(has string) bool {
 		// NVIDIA's driver compiles an older architecture's PTX.
 		return has == processor || p.Target == "nvptx64" && number(has) <= number(arch)
 	})
 }
 
-// architectures lists what uncompressed NVIDIA and AMD images were built for.
-func (p Part) architectures() []string {
+// Architectures lists what uncompressed NVIDIA and AMD images were built for.
+func (p Part) Architectures() []string {
 	const (
 		fatbinMagic = "\x50\xed\x55\xba\x01\x00\x10\x00"
 		archOffset  = 8 + 28 // past the rest of the header, in the first entry

@@ -1,0 +1,108 @@
+package link
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/merge"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
+)
+
+// A Result is what the compiler's own device link made. The last two fields are set also when it fails.
+type Result struct {
+	Images   *merge.Images
+	modules  []string // the bitcode of each image, with the device libraries linked
+	messages string
+}
+
+// An offloadDriver is a way in which DPC++ carries device code in a host object and links it.
+type offloadDriver interface {
+	// pack writes an object that holds bitcode, given the jobs that would have compiled it.
+	pack(l *Linker, compile []plan.Job, bitcode, object string) error
+	// run runs the jobs of -fsycl-link up to the point where they would wrap the images.
+	run(l *Linker, link []plan.Job) (Result, error)
+}
+
+var errUnknownLink = errors.New("the compiler links device code in a way that rules_sycl does not know; please report that, with the version of the compiler")
+
+// offloadDriver asks the compiler which of its drivers it uses with these flags.
+func (l *Linker) offloadDriver() (offloadDriver, []plan.Job, error) {
+	jobs, messages, err := l.Jobs("-c", "-x", "c++", os.DevNull, "-o", l.Temp("unused.o"))
+	switch {
+	case err != nil:
+		return nil, nil, fmt.Errorf("%s%w", messages, err)
+	case slices.ContainsFunc(jobs, isPackager):
+		architecture, _, _ := strings.Cut(jobs[0].Value("-triple"), "-")
+		return packager{architecture}, jobs, nil
+	}
+	return bundler{}, jobs, nil
+}
+
+func (l *Linker) linkBitcode(path string) (Result, error) {
+	driver, compile, err := l.offloadDriver()
+	if err != nil {
+		return Result{}, err
+	}
+	object := l.Temp("device.o")
+	if err := driver.pack(l, compile, path, object); err != nil {
+		return Result{}, err
+	}
+	return l.run(driver, object)
+}
+
+// LinkObject makes the images of an object that the stock compiler has written.
+func (l *Linker) LinkObject(object string) (Result, error) {
+	driver, _, err := l.offloadDriver()
+	if err != nil {
+		return Result{}, err
+	}
+	return l.run(driver, object)
+}
+
+func (l *Linker) run(driver offloadDriver, object string) (Result, error) {
+	jobs, err := l.planLink(object)
+	if err != nil {
+		return Result{}, err
+	}
+	return driver.run(l, jobs)
+}
+
+func (l *Linker) planLink(object string) ([]plan.Job, error) {
+	path := cmp.Or(os.Getenv("PATH"), "/usr/bin:/bin")
+	for _, dir := range l.ToolDirs {
+		absolute, err := filepath.Abs(dir)
+		if err != nil {
+			return nil, err
+		}
+		path = absolute + ":" + path
+	}
+	l.Env = []string{"PATH=" + path}
+	jobs, messages, err := l.Jobs("-fsycl-link", "-Wno-override-module", "-o", l.Temp("images.o"), object)
+	if err != nil {
+		return nil, fmt.Errorf("%s%w", messages, err)
+	}
+	return jobs, nil
+}
+
+// splitModules returns the bitcode files in the table that sycl-post-link wrote, if it got that far.
+func splitModules(table, directory string) (modules []string) {
+	rows, _ := merge.ReadRows(table, directory)
+	for _, row := range rows {
+		modules = append(modules, row[0])
+	}
+	return modules
+}
+
+// emptyObject makes a host object without code. The flags go to the compiler's front end.
+func emptyObject(c *plan.Compiler, object string, flags ...string) error {
+	if err := action.WriteFile(c.Temp("empty.c"), "__asm__(\".text; .byte 0\");\n"); err != nil {
+		return err
+	}
+	return c.Assemble("c", c.Temp("empty.c"), object, flags...)
+}

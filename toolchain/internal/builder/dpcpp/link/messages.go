@@ -1,0 +1,39 @@
+package link
+
+import (
+	"slices"
+	"strings"
+)
+
+// progress starts the lines that ocloc and opencl-aot print on every run.
+var progress = []string{
+	"Build succeeded",
+	"Compilation from IR",
+	"Device name:",
+	"Driver version:",
+	"OpenCL C version:",
+	"OpenCL program binary file was successfully created",
+	"OpenCL program was successfully created",
+	"Platform name:",
+	"Setting target CPU architecture",
+	"Using build options:",
+	// The new offload driver's.
+	"clang-linker-wrapper: warning: Compatible SYCL device library",
+	"clang: warning: -Wl,--save-temps",
+	"fatbinary warning : option 'image'",
+}
+
+// worthShowing returns what a successful device link printed, less its progress and
+// its reports of the functions that CUDA's driver defines. Warnings are left,
+// and whatever a flag asked for.
+func worthShowing(messages string) string {
+	var shown strings.Builder
+	for line := range strings.Lines(messages) {
+		text := strings.TrimSpace(line)
+		routine := slices.ContainsFunc(progress, func(start string) bool { return strings.HasPrefix(text, start) })
+		if text != "" && !routine && !strings.Contains(text, "Undefined function ") {
+			shown.WriteString(line)
+		}
+	}
+	return shown.String()
+}
