@@ -126,10 +126,24 @@
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1152
 #elif defined(__gfx1153__)
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1153
+#elif defined(__gfx1154__)
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1154
+#elif defined(__gfx1170__)
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1170
+#elif defined(__gfx1171__)
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1171
+#elif defined(__gfx1172__)
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1172
 #elif defined(__gfx1200__)
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1200
 #elif defined(__gfx1201__)
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1201
+#elif defined(__gfx1250__)
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1250
+#elif defined(__gfx1251__)
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1251
+#elif defined(__gfx1310__)
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1310
 #elif defined(__gfx9_generic__) // the oldest processor that it runs on
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX900
 #elif defined(__gfx9_4_generic__) // the oldest processor that it runs on
@@ -140,8 +154,14 @@
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1030
 #elif defined(__gfx11_generic__) // the oldest processor that it runs on
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1100
+#elif defined(__gfx11_7_generic__) // the oldest processor that it runs on
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1170
 #elif defined(__gfx12_generic__) // the oldest processor that it runs on
 #define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1200
+#elif defined(__gfx12_5_generic__) // the oldest processor that it runs on
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1250
+#elif defined(__gfx13_generic__) // the oldest processor that it runs on
+#define RULES_SYCL_ARCH RULES_SYCL_ARCH_GFX1310
 #else // newer than this header, and so after every name in it
 #define RULES_SYCL_ARCH 0xffff
 #endif
@@ -439,16 +459,36 @@
 #define RULES_SYCL_ARCH_GFX1151 0x1151
 #define RULES_SYCL_ARCH_GFX1152 0x1152
 #define RULES_SYCL_ARCH_GFX1153 0x1153
+#define RULES_SYCL_ARCH_GFX1154 0x1154
 #define RULES_SYCL_IS_RDNA3_5 (RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1150 || \
   RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1151 || \
   RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1152 || \
-  RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1153)
+  RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1153 || \
+  RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1154)
+
+#define RULES_SYCL_ARCH_RDNA4M 0x1170
+#define RULES_SYCL_ARCH_GFX1170 0x1170
+#define RULES_SYCL_ARCH_GFX1171 0x1171
+#define RULES_SYCL_ARCH_GFX1172 0x1172
+#define RULES_SYCL_IS_RDNA4M (RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1170 || \
+  RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1171 || \
+  RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1172)
 
 #define RULES_SYCL_ARCH_RDNA4 0x1200
 #define RULES_SYCL_ARCH_GFX1200 0x1200
 #define RULES_SYCL_ARCH_GFX1201 0x1201
 #define RULES_SYCL_IS_RDNA4 (RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1200 || \
   RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1201)
+
+#define RULES_SYCL_ARCH_GFX12_5 0x1250
+#define RULES_SYCL_ARCH_GFX1250 0x1250
+#define RULES_SYCL_ARCH_GFX1251 0x1251
+#define RULES_SYCL_IS_GFX12_5 (RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1250 || \
+  RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1251)
+
+#define RULES_SYCL_ARCH_GFX13 0x1310
+#define RULES_SYCL_ARCH_GFX1310 0x1310
+#define RULES_SYCL_IS_GFX13 (RULES_SYCL_AMD_ARCH == RULES_SYCL_ARCH_GFX1310)
 
 #define RULES_SYCL_ARCH_GEN8 800
 #define RULES_SYCL_ARCH_BDW 800

@@ -27,13 +27,22 @@ var nvidiaDevices = of(NVIDIA, []Device{
 	{Name: "sm_90a", Family: "Hopper", CUDA: Range{Since: "12.0"}},
 	{Name: "sm_100", Family: "Blackwell", Products: "B100, B200, GB200", Aliases: list("BLACKWELL100"), CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.0"}},
 	{Name: "sm_100a", Family: "Blackwell", CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.2"}},
+	{Name: "sm_100f", Family: "Blackwell", CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
 	{Name: "sm_101", Family: "Blackwell", Products: "DRIVE Thor", CUDA: Range{Since: "12.8", Before: "13.0"}, ICPX: Range{Since: "2025.2"}},
 	{Name: "sm_101a", Family: "Blackwell", CUDA: Range{Since: "12.8", Before: "13.0"}, ICPX: Range{Since: "2025.2"}},
+	{Name: "sm_101f", Family: "Blackwell", CUDA: Range{Since: "12.9", Before: "13.0"}, ICPX: Range{Since: nextICPX}},
 	{Name: "sm_103", Family: "Blackwell", Products: "B300, GB300", Aliases: list("BLACKWELL103"), CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
+	{Name: "sm_103a", Family: "Blackwell", CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
+	{Name: "sm_103f", Family: "Blackwell", CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
 	{Name: "sm_110", Family: "Blackwell", Products: "Jetson Thor", CUDA: Range{Since: "13.0"}, ICPX: Range{Since: nextICPX}},
+	{Name: "sm_110a", Family: "Blackwell", CUDA: Range{Since: "13.0"}, ICPX: Range{Since: nextICPX}},
+	{Name: "sm_110f", Family: "Blackwell", CUDA: Range{Since: "13.0"}, ICPX: Range{Since: nextICPX}},
 	{Name: "sm_120", Family: "Blackwell", Products: "RTX PRO 4000, RTX PRO 4500, RTX PRO 5000, RTX PRO 6000, RTX 5050, RTX 5060, RTX 5070, RTX 5080, RTX 5090", Aliases: list("BLACKWELL120"), CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.2"}},
 	{Name: "sm_120a", Family: "Blackwell", CUDA: Range{Since: "12.8"}, ICPX: Range{Since: "2025.2"}},
+	{Name: "sm_120f", Family: "Blackwell", CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
 	{Name: "sm_121", Family: "Blackwell", Products: "GB10, DGX Spark", Aliases: list("BLACKWELL121"), CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
+	{Name: "sm_121a", Family: "Blackwell", CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
+	{Name: "sm_121f", Family: "Blackwell", CUDA: Range{Since: "12.9"}, ICPX: Range{Since: nextICPX}},
 })
 
 // The names of generations mean what they do in PyTorch's TORCH_CUDA_ARCH_LIST.

@@ -46,7 +46,7 @@ func render(text string, data any) string {
 func numbered(backend catalogue.Backend) (devices []catalogue.Device) {
 	for _, d := range catalogue.DevicesOf(backend) {
 		switch {
-		case backend == catalogue.NVIDIA && strings.HasSuffix(d.Name, "a"):
+		case backend == catalogue.NVIDIA && strings.TrimRight(d.Name, "af") != d.Name:
 		case backend == catalogue.Intel && d.Target == "":
 		case d.Covers != nil:
 		default:

@@ -143,7 +143,7 @@ func TestWrongValuesAreExplained(t *testing.T) {
 func TestAnotherDeviceIsNeverOfferedAsAHint(t *testing.T) {
 	for setting, words := range map[string]string{
 		CUDAArch:  "A101 H10 B40 RTX6000 RTX4000 sm_20 sm_8 Fermi 8",
-		HIPArch:   "MI260 MI400 RX7700S gfx90b gfx90 gfx600 gfx13-generic",
+		HIPArch:   "MI260 MI400 RX7700S gfx90b gfx90 gfx600 gfx14-generic",
 		IntelArch: "A780 B770 cnl dg3 gen12 xe4 bmg_g10 mtl_x",
 		HostArch:  "ZEN6 znver6 x86-64-v5",
 		CPUArch:   "avx10 avx3",
