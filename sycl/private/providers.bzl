@@ -82,6 +82,7 @@ SyclRuntimeInfo = provider(
         "linking_context": "CcLinkingContext with the rest of what linking needs.",
         "not_for_cc": "Why the C++ toolchain must not compile SYCL's headers. Absent if it may.",
         "objects": "Objects that go into every library.",
+        "preview": "The SyclRuntimeInfo for code that is compiled with -fpreview-breaking-changes. None or absent if there is none.",
         "require_device": "Objects that fail a test whose device is absent.",
         "root": "The directory in the runfiles whose `lib` holds the runtime.",
         "runfiles": "The runtime's files.",

@@ -17,10 +17,12 @@ func TestAWrongTagIsExplained(t *testing.T) {
 		{"sycl.local()\nsycl.local()", `Two SYCL toolchains are named "local"`},
 		{"sycl.local(default = True)\nsycl.local(name = 'b', default = True)", "default = True, but these do: local, b"},
 		{`sycl.cuda(version = "12.9", path = "/absent")`, "sycl.cuda: give only one of version and path"},
+		{`sycl.cuda(archives = {"file:///absent/a.tar": "def"})`, `"def" is not a SHA-256`},
+		{`sycl.cuda(urls = ["file:///absent/a.tar", "file:///absent/b.tar"])`, "For several archives, write archives = "},
 		{`sycl.cuda(toolchain = "old")`, `there is no toolchain "old", only local`},
 		{"sycl.rocm()\nsycl.rocm()", "sycl.rocm: an earlier tag is for the same toolchains"},
 		{`sycl.test_routing(values = {"nvidia": "a"})`, `"nvidia" in values is not one of cuda, gpu, hip, intel`},
-		{`sycl.conda(version = "1999.1")`, "pinned versions: 2025.1.0, 2025.2.0, 2025.3.2"},
+		{`sycl.conda(version = "1999.1")`, "pinned versions: 2024.2.1, 2025.1.0, 2025.2.0, 2025.3.2"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			bazeltest.Contains(t, refusal(t, open(t, c.tags), "//:kernel"), c.want)

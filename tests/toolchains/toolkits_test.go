@@ -2,6 +2,8 @@ package toolchains_test
 
 import (
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
@@ -22,8 +24,11 @@ func mockCUDA(t *testing.T) string {
 func mockROCm(t *testing.T, directories ...string) string {
 	files := map[string]string{"bin/hipcc": ""}
 	for _, dir := range directories {
-		for _, name := range []string{"ockl.bc", "ocml.bc", "oclc_isa_version_90a.bc"} {
+		for _, name := range []string{"ockl.bc", "ocml.bc", "opencl.bc", "oclc_isa_version_90a.bc"} {
 			files[dir+"/"+name] = ""
+		}
+		for _, option := range []string{"correctly_rounded_sqrt", "daz_opt", "finite_only", "unsafe_math", "wavefrontsize64"} {
+			files[dir+"/oclc_"+option+"_on.bc"], files[dir+"/oclc_"+option+"_off.bc"] = "", ""
 		}
 	}
 	return directory(t, files)
@@ -85,6 +90,45 @@ func TestROCmIsFoundInEachDistributionsLayout(t *testing.T) {
 			comesFrom(t, linkInputs(t, w, "//devices:gfx90a")["ockl.bc"], dir+"/"+directories[0])
 		})
 	}
+}
+
+func TestAROCmWithoutWhatTheCompilerNeedsIsNamed(t *testing.T) {
+	dir := mockROCm(t, "amdgcn/bitcode")
+	must(t, os.Remove(dir+"/amdgcn/bitcode/oclc_daz_opt_off.bc"))
+	must(t, os.Remove(dir+"/amdgcn/bitcode/oclc_daz_opt_on.bc"))
+	rocm := fmt.Sprintf("sycl.rocm(path = %q)", dir)
+	bazeltest.Contains(t, refusal(t, open(t, conda, rocm), "//devices:gfx90a"),
+		"gfx90a: the ROCm device libraries in "+dir, "lack oclc_daz_opt_off.bc, oclc_daz_opt_on.bc, which this SYCL compiler needs", `sycl.rocm(version = "6.4.3")`)
+
+	t.Run("a compiler that does without them takes it", func(t *testing.T) {
+		compiler := mockCompiler(t, "oclc_wavefrontsize64_on", "lib/clc/remangled-l64-signed_char.libspirv-amdgcn-amd-amdhsa.bc")
+		comesFrom(t, linkInputs(t, open(t, fmt.Sprintf("sycl.local(path = %q)", compiler), rocm), "//devices:gfx90a")["ockl.bc"], dir)
+	})
+}
+
+func TestCUDAComesFromSeveralArchives(t *testing.T) {
+	// NVIDIA's archives each have a directory at the top. The last one here has none.
+	dir := directory(t, map[string]string{
+		"cuda_nvcc-archive/LICENSE": "", "cuda_nvcc-archive/bin/fatbinary": "", "cuda_nvcc-archive/bin/ptxas": "", "cuda_nvcc-archive/include/crt/host_config.h": "",
+		"cuda_cudart-archive/LICENSE": "", "cuda_cudart-archive/include/cuda.h": "#define CUDA_VERSION 13000\n",
+		"nvvm/libdevice/libdevice.10.bc": "",
+	})
+	var entries []string
+	for _, name := range []string{"cuda_nvcc-archive", "cuda_cudart-archive", "nvvm"} {
+		pack(t, dir+"/"+name, dir+"/"+name+".tar")
+		entries = append(entries, strings.NewReplacer("urls = [", "", "], sha256 =", ":").Replace(archiveAttributes(t, dir+"/"+name+".tar")))
+	}
+	with := func(entries []string) *bazeltest.Workspace {
+		return open(t, conda, "sycl.cuda(archives = {"+strings.Join(entries, ", ")+"})")
+	}
+
+	w := with(entries)
+	inputs := linkInputs(t, w, "//devices:sm_80")
+	for _, name := range []string{"ptxas", "cuda.h", "libdevice.10.bc"} {
+		comesFrom(t, inputs[name], w.OutputBase)
+	}
+	bazeltest.Contains(t, refusal(t, w, "//devices:sm_50"), "the toolchain has 13.0")
+	bazeltest.Contains(t, refusal(t, with(entries[:2]), "//devices:sm_80"), "libdevice.10.bc was not found in the archives", "libnvvm")
 }
 
 func TestAllOfANamedOclocIsAnInput(t *testing.T) {

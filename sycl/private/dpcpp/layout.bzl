@@ -32,8 +32,6 @@ def _libspirv(architecture):
 def _libraries(*names):
     return [directory + name for name in names for directory in ("lib/", "components/*/")]
 
-_INTEL_LIBRARIES = ["libimf.so", "libintlc.so.?", "libirng.so", "libsvml.so", "libz.so.?"]
-
 # Before 2025.3 the driver reaches libspirv through lib/clang/N/../.., so a sandbox needs some file there.
 _RESOURCE_DIRECTORY = ["{resources}/include/stddef.h"]
 
@@ -44,51 +42,53 @@ _GROUPS = {
     "bundler": _tools("append-file", "clang-offload-bundler", "clang-offload-packager", "llvm-objcopy"),
     "compiler_headers": ["{resources}/include/**", "{resources}/share/*", "opt/compiler/include/*"],
     "coverage": _tools("llvm-cov") + ["{resources}/lib/x86_64*/libclang_rt.profile.a", "{resources}/lib/linux/libclang_rt.profile-x86_64.a"],
+    # The device opens these itself, by names that it works out from the processor.
     "cpu_runtime": [
         directory + name
         for directory in ("lib/", "lib/intel-ocl-cpu/")
-        for name in ("*.rtl", "cl.cfg", "cllibrary*.o", "libcommon_clang.so.*", "libintelocl.so", "libocl_svml_*.so")
-    ] + _libraries("libOpenCL.so.?", "libstdc++.so.?", "libtbb.so.12", "libtbbmalloc.so.?", *_INTEL_LIBRARIES),
-    "device_asan": ["{device}/libsycl-asan*.bc"],
-    "driver_libraries": ["lib/libz.so.?"],
+        for name in ("*.rtl", "cl.cfg", "cllibrary*.o", "libintelocl.so", "*ocl_svml_*.so")
+    ] + _libraries("libOpenCL.so.?", "libtbbmalloc.so.?"),
+    "device_asan": ["{device}/libsycl-asan*.bc", "{device}/libsycl-asan*.new.o", "{device}/libsycl-sanitizer.o"],
+    "driver_libraries": [],
     "headers": ["include/%s/**" % name for name in ("CL", "std", "sycl", "syclcompat", "unified-runtime")] + ["include/syclcompat.hpp", "include/ur_*"],
     "host_libraries": ["lib/libsycl-devicelib-host.a"],
     "host_linker": _tools("ld.lld"),
-    "linker": _tools("file-table-tform", "llvm-foreach", "llvm-link", "sycl-post-link"),
+    # The new offload driver runs clang-linker-wrapper, which calls the tools of the old one.
+    "linker": _tools("clang-linker-wrapper", "file-table-tform", "llvm-foreach", "llvm-link", "spirv-to-ir-wrapper", "sycl-post-link"),
     "nvidia_builtins": _libspirv("nvptx64"),
     "nvidia_link": ["{device}/devicelib-*cuda.bc"] + _RESOURCE_DIRECTORY,
     "opencl_aot": ["bin/opencl-aot"],
-    # A conda environment's libraries need its libstdc++. sycl.conda avoids those that do, and has none.
     # With sycl-ls, `syclconfig doctor` asks a program's own runtime for its devices.
-    "runtime": ["bin/sycl-ls"] + _libraries(*(_INTEL_LIBRARIES + [
-        "libOpenCL.so.?",
+    "runtime": ["bin/sycl-ls"] + _libraries("libsycl-fallback-*.spv", "libsycl-native-*.spv", "libsycl-preview.so.?", "libsycl-preview.so.??", "libur_adapter_*.so.?"),
+    # The device libraries are objects for the new offload driver and before oneAPI 2025, and otherwise bitcode.
+    "spirv_link": _tools("llvm-spirv") + ["{device}/libsycl-*.bc", "{device}/libsycl-*.o"],
+    # Releases differ in whether clang or llc compiles the wrapped images.
+    "wrapper": _tools("clang", "clang-offload-wrapper", "llc", "llvm-objcopy"),
+}
+
+# What a group's patterns match but its actions do not read.
+_UNUSED = {"spirv_link": ["{device}/libsycl-*san*", "{device}/libsycl-*-amdhsa.bc", "{device}/libsycl-*-cuda.bc"]}
+
+_INTEL_LIBRARIES = ["libimf.so", "libintlc.so.?", "libirng.so", "libonnxruntime.*.so", "libstdc++.so.?", "libsvml.so", "libz.so.?"]
+
+# A repository rule asks the binaries which shared libraries belong to these groups; see repositories/shared_libraries.bzl.
+# A BUILD file can read no binary, so a toolchain that is declared there gets those that known releases use.
+_USUAL_LIBRARIES = {
+    "cpu_runtime": _libraries("intel-ocl-cpu/libcommon_clang.so.*", "libcommon_clang.so.*", "libtbb.so.12", *_INTEL_LIBRARIES),
+    "driver_libraries": _libraries("libLLVM*.so.*", "libclang-cpp.so.*", "libonnxruntime.*.so", "libz.so.?"),
+    "runtime": _libraries(*(_INTEL_LIBRARIES + [
         "libhwloc.so.15",
         "libiconv.so.?",
         "libicudata.so.??",
         "libicuuc.so.??",
         "liblzma.so.?",
-        "libstdc++.so.?",
-        "libsycl-fallback-*.spv",
-        "libsycl-native-*.spv",
+        "libpi_*.so",
         "libumf.so.?",
-        "libur_adapter_*.so.?",
-        "libur_loader.so.?",
-        "libur_sanitizer_layer.so.?",
+        "libur_*.so.?",
         "libxml2.so.16",
         "libxml2.so.2",
     ])),
-    "spirv_link": _tools("llvm-spirv", "spirv-to-ir-wrapper") + ["{device}/libsycl-*.bc"],
-    "wrapper": _tools("clang-offload-wrapper", "llvm-objcopy"),
 }
-
-# What intel/llvm may need besides: its releases differ in the tool that compiles the wrapped images, and some link LLVM dynamically.
-_INTEL_LLVM = {
-    "driver_libraries": ["lib/libLLVM*.so.*", "lib/libclang-cpp.so.*"],
-    "wrapper": _tools("clang", "llc"),
-}
-
-# What a group's patterns match but its actions do not read.
-_UNUSED = {"spirv_link": ["{device}/libsycl-*san*.bc", "{device}/libsycl-*-amdhsa.bc", "{device}/libsycl-*-cuda.bc"]}
 
 def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, ocloc = None, adapters = [], **kwargs):
     """Declares a SYCL compiler whose files lie in the package, for Bazel's `toolchain` rule.
@@ -110,10 +110,9 @@ def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, oclo
             'No SYCL compiler was found in "{}", the path of {}. It must hold {}, include/sycl/sycl.hpp and lib/libsycl.so.N.'
         ).format(path, native.package_relative_label(name), " or ".join(DRIVERS)))
         return
-    icpx = drivers[0] == DRIVERS[0]
     reported = kwargs.pop("reported", {})
     places = {"{bin}": [drivers[0].rpartition("/")[0]]} | {key: usual + reported.get(key.strip("{}"), []) for key, usual in _PLACES.items()}
-    more = {"linker": reported.get("tools", [])} | ({} if icpx else _INTEL_LLVM)
+    more = {"linker": reported.get("tools", [])} | {group: reported.get(group) or usual for group, usual in _USUAL_LIBRARIES.items()}
     groups = {
         group: _files(path, _in_places(patterns + more.get(group, []), places), _in_places(_UNUSED.get(group, []), places))
         for group, patterns in _GROUPS.items()
@@ -123,7 +122,7 @@ def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, oclo
         adapters = adapters,
         compiler = _files(path, drivers[:1])[0],
         cuda = cuda,
-        icpx = icpx,
+        icpx = drivers[0] == DRIVERS[0],
         libsycl = libsycl[0],
         ocloc = ocloc,
         path = path,

@@ -31,9 +31,11 @@ def check_toolkit_tags(kind, tags, toolchains):
             _refuse(kind, tag, 'there is no toolchain "{}", only {}'.format(tag.toolchain, ", ".join(toolchains)))
         if tag.toolchain in [earlier.toolchain for earlier in tags[:i]]:
             _refuse(kind, tag, "an earlier tag is for the same toolchains. Remove one, or tell them apart with toolchain = NAME")
-        sources = [name for name in ["version", "path", "urls"] if getattr(tag, name, None)]
+        sources = [name for name in ["version", "path", "urls", "archives"] if getattr(tag, name, None)]
         if len(sources) > 1:
             _refuse(kind, tag, "give only one of " + " and ".join(sources))
+        if kind == "cuda" and len({url.rpartition("/")[2]: None for url in tag.urls}) > 1 and not tag.sha256:
+            _refuse(kind, tag, "urls lists the mirrors of one archive. For several archives, write archives = {URL: SHA256, ...}")
         _check_source(kind, tag)
 
 def _check_source(kind, tag):
@@ -47,7 +49,7 @@ def _check_source(kind, tag):
     for spec in packages:
         if not _is_exact_package(spec):
             _refuse(kind, tag, '"{}" in packages is not NAME=VERSION=BUILD'.format(spec))
-    for digest in packages.values() + ([tag.sha256] if getattr(tag, "sha256", "") else []):
+    for digest in packages.values() + getattr(tag, "archives", {}).values() + ([tag.sha256] if getattr(tag, "sha256", "") else []):
         if len(digest) != 64 or digest.strip(_HEX):
             _refuse(kind, tag, '"{}" is not a SHA-256, which has 64 lower-case hexadecimal digits'.format(digest))
 

@@ -32,7 +32,7 @@ def install_conda(repository_ctx, product, version, packages, prefix):
     for lock in groups[:-1]:
         more = repository_ctx.path("more")
         _install(repository_ctx, product, version, lock, more)
-        _copy(repository_ctx, ["--archive", "--link", "--no-target-directory", more, prefix])
+        merge_into(repository_ctx, more, prefix)
         repository_ctx.delete(more)
 
 def _install(repository_ctx, product, version, lock, prefix):
@@ -86,6 +86,10 @@ def _undo_relocation(repository_ctx, record, prefix):
         if entry.get("path_type") == "hardlink" and entry.get("sha256_in_prefix", entry.get("sha256")) != entry.get("sha256"):
             original = "{}/{}".format(record["extracted_package_dir"], entry["_path"])
             _copy(repository_ctx, [original, prefix.get_child(entry["_path"])])
+
+def merge_into(repository_ctx, source, destination):
+    """Adds the files of one directory to another, as hard links."""
+    _copy(repository_ctx, ["--archive", "--link", "--no-target-directory", source, destination])
 
 def _copy(repository_ctx, arguments):
     result = repository_ctx.execute(["cp", "--remove-destination"] + arguments)

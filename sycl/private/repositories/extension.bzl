@@ -35,7 +35,8 @@ def _sycl_impl(module_ctx):
             libraries[name] = {library: "@rules_sycl//sycl/private/adaptivecpp:no_library" for library in LIBRARIES}
             continue
         for toolkit, rule in _TOOLKITS.items():
-            rule(name = repository + "_" + toolkit, **_toolkit_source(module_ctx, toolkit, name, compiler))
+            for_compiler = {"compiler": "@{}//:BUILD.bazel".format(repository)} if toolkit == "rocm" else {}
+            rule(name = repository + "_" + toolkit, **(_toolkit_source(module_ctx, toolkit, name, compiler) | for_compiler))
         sycl_compiler(
             name = repository,
             toolkit_prefix = repository + "_",
@@ -88,7 +89,7 @@ def _repository_name(name, others):
     return repository
 
 def _source(tag):
-    return {name: getattr(tag, name) for name in ["packages", "path", "sha256", "strip_prefix", "urls"] if getattr(tag, name, None)}
+    return {name: getattr(tag, name) for name in ["archives", "packages", "path", "sha256", "strip_prefix", "urls"] if getattr(tag, name, None)}
 
 def _toolkit_source(module_ctx, toolkit, name, compiler):
     """Takes the root module's tag, or else that of the module whose toolchain it is."""
@@ -121,10 +122,10 @@ _PACKAGES_ATTR = {
     "packages": attr.string_dict(doc = "The conda packages to install in place of the built-in list: `NAME=VERSION=BUILD` to SHA-256."),
 }
 
-def _toolkit_tag(doc, path, version = None):
+def _toolkit_tag(doc, path, version = None, **more):
     return tag_class(
         doc = doc + " With no attribute, an installed one is looked for.",
-        attrs = _ARCHIVE_ATTRS | {
+        attrs = _ARCHIVE_ATTRS | more | {
             "path": attr.string(doc = path),
             "toolchain": attr.string(doc = "The toolchain that this is for; by default all."),
         } | (_PACKAGES_ATTR | {"version": attr.string(doc = version)} if version else {}),
@@ -150,10 +151,15 @@ sycl = module_extension(
         "conda": tag_class(
             doc = "Intel's compiler, runtime and CPU device from conda-forge, with CUDA 12.9 and ROCm 6.4.3 when a build needs them.",
             attrs = _COMPILER_ATTRS | _PACKAGES_ATTR | {
-                "version": attr.string(doc = "The compiler's version: 2025.3.2, 2025.2.0 and 2025.1.0 are pinned.", mandatory = True),
+                "version": attr.string(doc = "The compiler's version: 2025.3.2, 2025.2.0, 2025.1.0 and 2024.2.1 are pinned.", mandatory = True),
             },
         ),
-        "cuda": _toolkit_tag("The CUDA toolkit for NVIDIA targets.", "An installed toolkit.", "A version from conda-forge: 12.9 and 13.0 are pinned."),
+        "cuda": _toolkit_tag(
+            "The CUDA toolkit for NVIDIA targets.",
+            "An installed toolkit.",
+            "A version from conda-forge: 12.9 and 13.0 are pinned.",
+            archives = attr.string_dict(doc = "Several archives that together make a toolkit, as NVIDIA's redistributable ones do: URL to SHA-256."),
+        ),
         "local": tag_class(
             doc = "An installed oneAPI, intel/llvm or conda compiler.",
             attrs = _COMPILER_ATTRS | {"path": attr.string(doc = "Its directory. By default the usual places are searched.")},

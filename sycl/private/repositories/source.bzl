@@ -1,10 +1,11 @@
-"""The three places that a compiler or toolkit can come from."""
+"""Where a compiler or toolkit comes from: conda-forge, archives, or an installation on the machine."""
 
-load(":conda.bzl", "install_conda")
+load(":conda.bzl", "install_conda", "merge_into")
 
 visibility("//sycl/...")
 
 SOURCE_ATTRS = {
+    "archives": attr.string_dict(),
     "conda_version": attr.string(),
     "packages": attr.string_dict(),
     "path": attr.string(),
@@ -29,11 +30,23 @@ def fetch_source(repository_ctx, product):
         install_conda(repository_ctx, product, attr.conda_version, attr.packages, directory)
     elif attr.urls:
         repository_ctx.download_and_extract(attr.urls, output = directory, sha256 = attr.sha256, stripPrefix = attr.strip_prefix)
+    elif attr.archives:
+        for url, sha256 in attr.archives.items():
+            _add_archive(repository_ctx, url, sha256, directory)
     elif attr.path:
         directory = repository_ctx.path(attr.path) if attr.path.startswith("/") else repository_ctx.workspace_root.get_child(attr.path)
     else:
         return None
     return directory
+
+def _add_archive(repository_ctx, url, sha256, directory):
+    """Unpacks one of several archives over the others. NVIDIA wraps each in a directory that is named like the archive."""
+    unpacked = repository_ctx.path("unpacked")
+    repository_ctx.download_and_extract(url, output = unpacked, sha256 = sha256)
+    top = unpacked.readdir(watch = "no")
+    is_wrapped = len(top) == 1 and top[0].is_dir and top[0].basename not in ["bin", "include", "lib", "lib64", "nvvm", "targets"]
+    merge_into(repository_ctx, top[0] if is_wrapped else unpacked, directory)
+    repository_ctx.delete(unpacked)
 
 def usual_places(repository_ctx, variables, programs, directories):
     """Lists where an installation may be, best first.
@@ -66,7 +79,7 @@ def _which(repository_ctx, program):
 
 def is_downloaded(repository_ctx):
     """Returns whether the files come from conda-forge or an archive, and so never change."""
-    return bool(repository_ctx.attr.urls or repository_ctx.attr.conda_version)
+    return bool(repository_ctx.attr.urls or repository_ctx.attr.archives or repository_ctx.attr.conda_version)
 
 def watch(repository_ctx, places, names):
     """Has Bazel search again when a file appears, changes or goes.
@@ -85,11 +98,18 @@ def describe(repository_ctx, places):
     """Names the places that were searched, for an error message."""
     if repository_ctx.attr.urls:
         return 'the archive {} (with strip_prefix = "{}")'.format(repository_ctx.attr.urls[0], repository_ctx.attr.strip_prefix)
-    return "the conda packages" if repository_ctx.attr.conda_version else ", ".join([str(place) for place in places])
+    downloads = "the conda packages" if repository_ctx.attr.conda_version else "the archives " + ", ".join(repository_ctx.attr.archives)
+    return downloads if is_downloaded(repository_ctx) else ", ".join([str(place) for place in places])
 
 def first_existing(root, candidates):
     """Returns the first of some paths below root that exists, or None."""
     return ([root.get_child(candidate) for candidate in candidates if root.get_child(candidate).exists] + [None])[0]
+
+def strings_in(repository_ctx, files, pattern):
+    """Returns the strings in some binary files that match an extended regular expression, sorted and each once."""
+    options = ["--text", "--only-matching", "--no-filename", "--extended-regexp"]
+    matches = repository_ctx.execute(["grep"] + options + [pattern] + files, environment = {"LC_ALL": "C"}).stdout
+    return sorted({match: None for match in matches.splitlines()})
 
 def matching(root, pattern):
     """Expands the versions in a path.

@@ -4,6 +4,7 @@ load("@bazel_skylib//lib:paths.bzl", "paths")
 load("//sycl/private/dpcpp:layout.bzl", "DRIVERS")
 load("//sycl/private/repositories:source.bzl", "SOURCE_ATTRS", "describe", "fetch_source", "first_existing", "is_downloaded", "usual_places", "watch", "write_build")
 load(":conda_lock.bzl", "PRODUCTS")
+load(":shared_libraries.bzl", "used_libraries")
 
 visibility("//sycl/...")
 
@@ -45,10 +46,13 @@ def _sycl_compiler_impl(repository_ctx):
     for name in ["bin", "include", "lib", "lib64", "libexec", "opt", "share"]:
         if root.get_child(name).exists:
             repository_ctx.symlink(root.get_child(name), name)
+    libraries = ["lib", "lib/intel-ocl-cpu"]
     for name in _COMPONENTS if root.dirname.basename == "compiler" else []:
         directory = root.dirname.dirname.get_child(name, "latest/lib")
         if directory.exists:
             repository_ctx.symlink(directory, "components/" + name)
+            libraries.append("components/" + name)
+    reported |= used_libraries(repository_ctx, DRIVERS[0 if icpx else 1], "lib/" + _libsycl(root), libraries)
 
     write_build(
         repository_ctx,

@@ -21,6 +21,14 @@ _RUNTIME_LIBRARIES = {
 
 _LOCKS = {
     "compiler": {
+        "2024.2.1": [_RUNTIME_LIBRARIES, {
+            "dpcpp_impl_linux-64=2024.2.1=h400c556_1080": "2576b66ffd214596b8af9edb50015af9eb984c4bdc8039f22703b4b66e283b39",
+            "intel-cmplr-lib-rt=2024.2.1=h04fd95a_1080": "c739b865328616337a217d1f7622005ca35df509ca86dd6a143723daac873ea2",
+            "intel-cmplr-lib-ur=2024.2.1=h7a4b287_1080": "3b49b2cf6be429a35da508f4da7d0e2e7c3c1c31084bd9d950180abaf7c2d328",
+            "intel-cmplr-lic-rt=2024.2.1=ha770c72_1080": "910bb6c0091fc9fb48b8a0b940f64ae5db312c03b96fd615862e17faebac43af",
+            "intel-opencl-rt=2024.2.1=h5a16d59_1080": "e584b01518c4b652ed6c09818c1ea5a6dd411b16f67eeb0fcaef16ae2774b3c5",
+            "intel-sycl-rt=2024.2.1=h7a4b287_1080": "e483016ac9e4d1b81bf372d5da394ed41e90ba4a466da4a1ab826f81e875ae17",
+        }],
         "2025.1.0": [_RUNTIME_LIBRARIES, {
             "dpcpp_impl_linux-64=2025.1.0=h2a08c78_974": "9dad5324ba4999d5b3f2890b46fa87a983907b957559a9d9ee91c6234cb70a4e",
             "intel-cmplr-lib-rt=2025.1.0=h04fd95a_974": "1703d547d80bd089ada817cef1146a21c2c1f9dc723c221e138306874b4ef11f",

@@ -12,7 +12,7 @@
 static int find_libsycl(struct dl_phdr_info *library, size_t size, void *found) {
   (void)size;
   *(const char **)found = library->dlpi_name;
-  return strstr(library->dlpi_name, "/libsycl.so") != NULL;
+  return strstr(library->dlpi_name, "/libsycl.so") != NULL || strstr(library->dlpi_name, "/libsycl-preview.so") != NULL;
 }
 
 // Writes the path of a file of the runtime, and says whether the file is there.

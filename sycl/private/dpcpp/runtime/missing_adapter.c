@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
+
+#include "beside_libsycl.h"
+#include "gpus.h"
 
 #define SILENCER "RULES_SYCL_NO_ADAPTER_WARNING"
 
@@ -24,43 +25,24 @@ static int is_set(const char *variable) {
   return value != NULL && *value != '\0';
 }
 
-static int exists(const char *path) { return access(path, F_OK) == 0; }
-
-static int starts_with(const char *text, const char *start) { return strncasecmp(text, start, strlen(start)) == 0; }
-
-// The selector's terms that discard devices come last. If it has no others, it starts from all devices.
-static int is_selected(const char *backend) {
-  const char *term = getenv("ONEAPI_DEVICE_SELECTOR");
-  int selected = term == NULL || *term == '\0' || *term == '!';
-  for (; term != NULL; term = strchr(term, ';')) {
-    term += *term == ';';
-    const int discards = *term == '!';
-    if (starts_with(term + discards, backend) || starts_with(term + discards, "*:gpu") || starts_with(term + discards, "*:*")) {
-      selected = !discards;
-    }
-  }
-  return selected;
-}
-
 // Whether the user has chosen other devices, or taken charge of the adapters.
 static int is_unwanted(const char *backend) {
-  return !is_selected(backend) || is_set("UR_ADAPTERS_FORCE_LOAD") || is_set("UR_ADAPTERS_SEARCH_PATH");
+  return !gpus_are_selected(backend) || is_set("UR_ADAPTERS_FORCE_LOAD") || is_set("UR_ADAPTERS_SEARCH_PATH");
 }
 
-// Loads an adapter from where the runtime's loader would, and returns 1 if it had to complain.
+// Loads an adapter as the runtime would, from the search path or else from beside libsycl. Returns 1 if it had to complain.
 static int complain(const char *vendor, const char *backend) {
-  void *loader = is_unwanted(backend) ? NULL : dlopen("libur_loader.so.0", RTLD_LAZY | RTLD_NOLOAD);
-  char directory[PATH_MAX], name[32], path[sizeof directory + sizeof name];
-  if (loader == NULL || dlinfo(loader, RTLD_DI_ORIGIN, directory) != 0) {
+  char name[32], path[PATH_MAX];
+  if (is_unwanted(backend)) {
     return 0;
   }
-  snprintf(name, sizeof name, "libur_adapter_%s.so.0", backend);
-  snprintf(path, sizeof path, "%s/%s", directory, name);
-  if (dlopen(name, RTLD_LAZY) != NULL || (exists(path) && dlopen(path, RTLD_LAZY) != NULL)) {
+  snprintf(name, sizeof name, IS_BEFORE_2025 ? "libpi_%s.so" : "libur_adapter_%s.so.0", backend);
+  const int is_there = beside_libsycl(name, path);
+  if (dlopen(name, RTLD_LAZY) != NULL || (is_there && dlopen(path, RTLD_LAZY) != NULL)) {
     return 0;
   }
   const char *error = dlerror();
-  if (!exists(path) && strncmp(error, name, strlen(name)) == 0) {
+  if (!is_there && strncmp(error, name, strlen(name)) == 0) {
     fprintf(stderr,
             "rules_sycl: this machine's %s GPU goes unused, because the SYCL runtime has no %s. Add it to the toolchain's "
             "adapters, or build with intel/llvm (see docs/devices.md). " SILENCER "=1 silences this.\n",
@@ -74,16 +56,16 @@ static int complain(const char *vendor, const char *backend) {
   return 1;
 }
 
-// A machine without such a GPU pays for up to three failed look-ups of a file. The second is for WSL.
+// A machine without such a GPU pays for up to three failed look-ups of a file.
 __attribute__((constructor(102))) static void check_adapters(void) {
   if (is_set(SILENCER)) {
     return;
   }
   int complaints = 0;
-  if (&rules_sycl_holds_nvptx64 && (exists("/dev/nvidiactl") || exists("/usr/lib/wsl/lib/libcuda.so.1"))) {
+  if (&rules_sycl_holds_nvptx64 && machine_has_nvidia_gpu()) {
     complaints += complain("NVIDIA", "cuda");
   }
-  if (&rules_sycl_holds_amdgcn && exists("/dev/kfd")) {
+  if (&rules_sycl_holds_amdgcn && machine_has_amd_gpu()) {
     complaints += complain("AMD", "hip");
   }
   // The program's shared libraries each have a copy of this check.

@@ -9,16 +9,13 @@ visibility("//sycl/...")
 # The runtime's libraries look for each other in $ORIGIN or in $ORIGIN/../lib, so all go into this one.
 _DIRECTORY = "rules_sycl/lib/"
 
-# What the linked ones need when they are loaded, and so GNU ld when it links against them.
-_NEEDED = ("libhwloc", "libiconv", "libicu", "libimf", "libintlc", "libirng", "liblzma", "libsvml", "libur_loader", "libxml2", "libz.")
-
-# What the names start with of the files that only some devices need.
+# What the names start with of the files that only some devices need. Before oneAPI 2025, an adapter was a libpi_*.
 _DEVICES = {
-    ("cl.cfg", "clbltfn", "cllibrary", "libcommon_clang.", "libintelocl.", "libocl_svml_"): ["cpu"],
-    ("libur_adapter_cuda",): ["cuda"],
-    ("libur_adapter_hip",): ["hip"],
-    ("libur_adapter_level_zero",): ["intel"],
-    ("libur_adapter_opencl",): ["cpu", "intel"],
+    ("__ocl_svml_", "cl.cfg", "clbltfn", "cllibrary", "libcommon_clang.", "libintelocl.", "libocl_svml_", "libonnxruntime."): ["cpu"],
+    ("libpi_cuda", "libur_adapter_cuda"): ["cuda"],
+    ("libpi_hip", "libur_adapter_hip"): ["hip"],
+    ("libpi_level_zero", "libur_adapter_level_zero"): ["intel"],
+    ("libpi_opencl", "libur_adapter_opencl"): ["cpu", "intel"],
 }
 
 def runtime(ctx, sycl, cc, architecture_header):
@@ -36,10 +33,13 @@ def runtime(ctx, sycl, cc, architecture_header):
     toolchain = sycl.internal
     has_ocl_icd = "OCL_ICD_VENDORS" in toolchain.cpu_environment
     files = {file.basename: file for file in toolchain.runtime + toolchain.adapters + ([_opencl_drivers(toolchain, cc)] if has_ocl_icd else [])}
+    previews = [files.pop(name) for name in files.keys() if name.startswith("libsycl-preview.")]
+    files.pop(toolchain.libsycl.basename)
+    devices = {name: devices for name in files for prefixes, devices in _DEVICES.items() if name.startswith(prefixes)}
 
     # Intel's libimf calls libm without naming it, and crashes a program that lacks libm and loads
     # a plugin with RTLD_NOW. What libumf loads does name libm, and is relocated before libimf.
-    linked = [toolchain.libsycl] + [file for name, file in files.items() if name.startswith("libumf.")]
+    linked = [file for name, file in files.items() if name.startswith("libumf.")]
     shared = [file for name, file in files.items() if ".so" in name and file not in linked]
 
     # The others are listed with an empty stand-in for the linker,
@@ -47,38 +47,54 @@ def runtime(ctx, sycl, cc, architecture_header):
     nothing = ctx.actions.declare_file("nothing.ifso")
     ctx.actions.write(nothing, "/* An empty linker script. */\n")
     carry = lambda file, cc: _library(file, cc, interface_library = nothing, interface_library_symlink_path = _DIRECTORY + nothing.basename)
-    libraries = [_library(file, cc) for file in linked] + [carry(file, cc) for file in shared]
-    directory = libraries[0].dynamic_library.short_path.rpartition("/")[0]
+    main = _library(toolchain.libsycl, cc)
+    others = [_library(file, cc) for file in linked] + [carry(file, cc) for file in shared]
+    directory = main.dynamic_library.short_path.rpartition("/")[0]
 
     headers = cc_common.create_compilation_context(headers = toolchain.headers, system_includes = depset([toolchain.root + "/include"]))
-    return SyclRuntimeInfo(
+    defines = [
+        "IS_BEFORE_2025={}".format(int(any([name.startswith("libpi_") for name in files]))),
+        "LOADER_IS_OCL_ICD={}".format(int(has_ocl_icd)),
+    ]
+    common = dict(
         carry = carry,
         compilation_context = as_module("sycl", cc_common.merge_compilation_contexts(compilation_contexts = [architecture_header, headers]), cc),
-        devices = {name: devices for name in files for prefixes, devices in _DEVICES.items() if name.startswith(prefixes)},
-        libraries = libraries,
+        devices = devices,
         linking_context = cc_common.create_linking_context(linker_inputs = depset([cc_common.create_linker_input(
             owner = ctx.label,
             libraries = depset([cc_common.create_library_to_link(static_library = file, **cc) for file in toolchain.host_libraries]),
             user_link_flags = ["-pthread", "-ldl"],
-            additional_inputs = depset([library.dynamic_library for library in libraries if library.dynamic_library.basename.startswith(_NEEDED)]),
+            # GNU ld reads what the linked libraries need, and they need no library of one device.
+            additional_inputs = depset([library.dynamic_library for library in others if library.dynamic_library.basename not in devices]),
         )])),
-        objects = _compile(toolchain, "cpu_device.c", cc, local_defines = ["LOADER_IS_OCL_ICD={}".format(int(has_ocl_icd))]) +
-                  _compile(toolchain, "missing_adapter.c", cc),
-        require_device = _compile(
-            toolchain,
-            "require_device.cpp",
-            cc,
-            compilation_contexts = [headers],
-            local_defines = ["SYCL_DISABLE_FSYCL_SYCLHPP_WARNING"],
-            user_compile_flags = ["-std=c++17", "-w"],
-        ),
+        objects = _compile(toolchain, "cpu_device.c", cc, local_defines = defines) +
+                  _compile(toolchain, "missing_adapter.c", cc, local_defines = defines),
         root = directory.rpartition("/")[0],
-        runfiles = ctx.runfiles(
-            files = [library.dynamic_library for library in libraries],
-            symlinks = {directory + "/" + name: file for name, file in files.items() if ".so" not in name},
-        ),
         test_environment = _test_environment,
     )
+
+    def with_libsycl(libsycl, abi_defines, preview = None):
+        return SyclRuntimeInfo(
+            libraries = [libsycl] + others,
+            preview = preview,
+            require_device = _compile(
+                toolchain,
+                "require_device.cpp",
+                cc,
+                variant = "".join(abi_defines),
+                compilation_contexts = [headers],
+                local_defines = ["SYCL_DISABLE_FSYCL_SYCLHPP_WARNING"] + abi_defines,
+                user_compile_flags = ["-std=c++17", "-w"],
+            ),
+            runfiles = ctx.runfiles(
+                files = [library.dynamic_library for library in [libsycl] + others],
+                symlinks = {directory + "/" + name: file for name, file in files.items() if ".so" not in name},
+            ),
+            **common
+        )
+
+    preview = with_libsycl(_library(previews[0], cc), ["__INTEL_PREVIEW_BREAKING_CHANGES"]) if previews else None
+    return with_libsycl(main, [], preview)
 
 def _test_environment(device):
     return {"ONEAPI_DEVICE_SELECTOR": device.selector}
@@ -97,11 +113,11 @@ def _opencl_drivers(toolchain, cc):
     ).library_to_link
     return library.resolved_symlink_dynamic_library or library.dynamic_library
 
-def _compile(toolchain, name, cc, user_compile_flags = [], **kwargs):
+def _compile(toolchain, name, cc, variant = "", user_compile_flags = [], **kwargs):
     _, outputs = cc_common.compile(
-        name = name,
+        name = name + variant,
         srcs = [toolchain.sources[name]],
-        private_hdrs = [toolchain.sources["beside_libsycl.h"]],
+        private_hdrs = [toolchain.sources["beside_libsycl.h"], toolchain.sources["gpus.h"]],
         user_compile_flags = user_compile_flags + ["-fPIC", "-fno-lto"],
         **(cc | kwargs)
     )
