@@ -1,8 +1,8 @@
 //go:build versions
 
-// These tests download two more compilers, a runtime and a CUDA toolkit, so they run by hand:
+// These tests download three more compilers, a runtime and a CUDA toolkit, so they run by hand:
 //
-//	go test -count=1 -tags versions -run Older\|Cuda13\|2026 ./tests/toolchains
+//	go test -count=1 -tags versions -run Older\|Cuda13\|202[46] ./tests/toolchains
 
 package toolchains_test
 
@@ -53,4 +53,10 @@ func TestTheRuntimeOf2026FindsTheCPUDeviceWithNoEnvironment(t *testing.T) {
 	runs(t, w, "//:without_kernels")
 	// With this, no other adapter loads the libraries that the OpenCL loader needs.
 	runs(t, w, "--run_under=env -i ONEAPI_DEVICE_SELECTOR=opencl:cpu", "//:without_kernels")
+}
+
+// Its runtime has other adapters, and needs other libraries, than those of later releases.
+func TestTheRuntimeOf2024FindsTheCPUDevice(t *testing.T) {
+	w := open(t, `sycl.conda(version = "2024.2.1")`)
+	bazeltest.Contains(t, w.Run(t, "run", "--@rules_sycl//sycl:copt=-iquote.", "@rules_sycl//sycl:selftest").Stdout, "ran spir64 code")
 }
