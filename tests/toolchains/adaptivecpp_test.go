@@ -2,6 +2,7 @@ package toolchains_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ func mockAdaptiveCpp(t *testing.T, backends ...string) string {
 plan="${0%/bin/*}/bin/clang++ a.o -lacpp-rt"
 case $* in
   --acpp-version) plan="  AdaptiveCpp version: 24.10.0+git" ;;
+  *-c*.cpp) grep -q linked-into-llvm "${0%/bin/*}/etc/AdaptiveCpp/acpp-core.json" || plan="$plan -fplugin=${0%/bin/*}/lib/libacpp-clang.so -c" ;;
   *cuda:*) plan="$plan -L/cuda -lcudart" ;;
 esac
 echo "$plan"
@@ -79,4 +81,16 @@ func TestAdaptiveCppIsFoundOrNamedAsMissing(t *testing.T) {
 		t.Fatalf("got %+v", d)
 	}
 	comesFrom(t, w.ExecPath(d.Compiler.Path), dir)
+}
+
+func TestAnAdaptiveCppThatIsLinkedIntoLLVMNeedsNoPlugin(t *testing.T) {
+	dir := mockAdaptiveCpp(t)
+	must(t, os.Remove(dir+"/lib/libacpp-clang.so"))
+	w := open(t, fmt.Sprintf("sycl.adaptivecpp(path = %q)", dir))
+	bazeltest.Contains(t, describe(t, w).Error, "needs the Clang plugin", "/lib/libacpp-clang.so, which is not there")
+
+	must(t, os.WriteFile(dir+"/etc/AdaptiveCpp/acpp-core.json", []byte(`{"plugin-linked-into-llvm": "ON"}`), 0o644))
+	actions := w.Run(t, "aquery", "mnemonic('Sycl.*', //:kernel + @rules_sycl//sycl:selftest)").Stdout
+	bazeltest.Contains(t, actions, "'--acpp-targets=generic'", "/clang,", "selftest/main.cpp")
+	lacks(t, actions, "libacpp-clang.so")
 }

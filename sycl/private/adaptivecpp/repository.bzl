@@ -6,8 +6,9 @@ visibility("//sycl/...")
 
 _LANDMARKS = ["bin/acpp", "include/AdaptiveCpp/sycl/sycl.hpp", "lib/libacpp-rt.so"]
 
-# Only an AdaptiveCpp with the generic compiler has these.
-_GENERIC = ["lib/libacpp-clang.so", "lib/hipSYCL/bitcode"]
+# Only an AdaptiveCpp with the generic compiler has this. Its plugin for Clang, lib/libacpp-clang.so,
+# is no sign of it: an AdaptiveCpp that was built as a part of LLVM has the plugin inside its Clang.
+_GENERIC = ["lib/hipSYCL/bitcode"]
 
 # The rest of what is AdaptiveCpp's in a directory that it may share with other software.
 _OTHERS = ["etc/AdaptiveCpp", "include/AdaptiveCpp", "lib/hipSYCL", "lib/libacpp-clang.so", "lib/libacpp-common.so"]
@@ -37,12 +38,16 @@ def _declare(repository_ctx, root):
     banner = repository_ctx.execute([acpp, "--acpp-version"])
     if banner.return_code:
         return "{} does not run, and it needs python3:\n{}".format(acpp, banner.stderr)
-    generic = _link_plan(repository_ctx, acpp, ["generic"])
+    generic = _plan(repository_ctx, acpp, ["generic"])
     clang = repository_ctx.path(generic.partition(" a.o")[0] or "clang++")
     if not clang.exists:
         return "{} needs the compiler {}, which is not there.".format(acpp, clang)
 
-    # acpp runs it from its own place. It is an input so that another version compiles everything again.
+    for word in _plan(repository_ctx, acpp, ["generic"], ["-c", "a.cpp"]).split(" -"):
+        if word.startswith("fplugin=") and not repository_ctx.path(word.removeprefix("fplugin=")).exists:
+            return "{} needs the Clang plugin {}, which is not there. Install AdaptiveCpp again.".format(acpp, word.removeprefix("fplugin="))
+
+    # acpp runs the compiler from its own place. It is an input so that another version compiles everything again.
     repository_ctx.symlink(clang.realpath, "clang")
     for name in ["bin/acpp", "lib/libacpp-rt.so"] + _OTHERS:
         if root.get_child(name).exists:
@@ -62,7 +67,7 @@ def _declare(repository_ctx, root):
             "installation": str(root),
             "library": "lib/libacpp-rt.so",
             "link_flags": {
-                ";".join(flows): [flag for flag in _link_plan(repository_ctx, acpp, flows).removeprefix(generic).split(" ") if flag]
+                ";".join(flows): [flag for flag in _plan(repository_ctx, acpp, flows).removeprefix(generic).split(" ") if flag]
                 for flows in combinations[1:]
             },
             "version": banner.stdout.partition("AdaptiveCpp version: ")[2].partition("\n")[0].partition("+")[0],
@@ -75,11 +80,11 @@ def _declare(repository_ctx, root):
     )
     return ""
 
-def _link_plan(repository_ctx, acpp, flows):
-    """Returns the command with which acpp would link a program."""
-    plan = repository_ctx.execute([acpp, "--acpp-dryrun", "--acpp-targets=" + ";".join([_SAMPLES[flow] for flow in flows]), "a.o"])
+def _plan(repository_ctx, acpp, flows, arguments = ["a.o"]):
+    """Returns the command that acpp would run for some arguments; by default, to link a program."""
+    plan = repository_ctx.execute([acpp, "--acpp-dryrun", "--acpp-targets=" + ";".join([_SAMPLES[flow] for flow in flows])] + arguments)
     if plan.return_code:
-        fail("{} cannot link for {}:\n{}".format(acpp, " and ".join(flows), plan.stderr))
+        fail("{} cannot build for {}:\n{}".format(acpp, " and ".join(flows), plan.stderr))
     return plan.stdout.strip()
 
 adaptivecpp_compiler = repository_rule(implementation = _adaptivecpp_impl, attrs = SOURCE_ATTRS)
