@@ -1,4 +1,4 @@
-// Package release tests the ways in which a user gets rules_sycl without a registry.
+// Package release tests the ways in which a user gets a release of rules_sycl: from git, as an archive, and from a registry.
 package release
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
 )
 
-const version = "1.2.3"
+const version = "0.1.0"
 
 func TestMain(m *testing.M) { bazeltest.Main(m) }
 
@@ -40,6 +40,19 @@ func TestArchiveOverride(t *testing.T) {
 	runSmokeTest(t, "archive", bazeltest.Options{Override: override, Checkout: unpacked, Source: filepath.Join(unpacked, "tests/smoke")})
 }
 
+// The registry's entry names the archive where it will be published; --distdir supplies it until then.
+// Naming a registry replaces the central one, so the launcher must supply the other modules.
+func TestTheRegistryEntryInstallsTheArchive(t *testing.T) {
+	out := t.TempDir()
+	run(t, newRepository(t), "tools/release", version, out)
+	runSmokeTest(t, "registry", bazeltest.Options{
+		Env:      []string{"RULES_SYCL_REGISTRY=off", "RULES_SYCL_BAZEL=7.7.1"},
+		Files:    map[string]string{"MODULE.bazel": strings.Replace(bazeltest.DefaultModule, `"rules_sycl")`, `"rules_sycl", version = "`+version+`")`, 1)},
+		Flags:    []string{"--registry=file://" + out + "/registry", "--distdir=" + out},
+		Override: "# The registry supplies rules_sycl.",
+	})
+}
+
 func TestOneCommitGivesOneArchive(t *testing.T) {
 	repo := newRepository(t)
 	var archives [2][]byte
@@ -58,15 +71,18 @@ func TestOneCommitGivesOneArchive(t *testing.T) {
 
 func TestReleaseRefusesWhatWouldMislead(t *testing.T) {
 	repo := newRepository(t)
-	if err := os.WriteFile(filepath.Join(repo, "LICENSE"), nil, 0o644); err != nil {
-		t.Fatal(err)
-	}
-	for arg, want := range map[string]string{"v1.2.3": "usage:", version: "uncommitted changes"} {
+	refuses := func(arg, want string) {
 		out, err := exec.Command(filepath.Join(repo, "tools/release"), arg, t.TempDir()).CombinedOutput()
 		if err == nil || !bytes.Contains(out, []byte(want)) {
 			t.Errorf("tools/release %s: %v, %q; want a failure that says %q", arg, err, out, want)
 		}
 	}
+	refuses("v"+version, "usage:")
+	refuses("9.9.9", "the version in MODULE.bazel is not 9.9.9")
+	if err := os.WriteFile(filepath.Join(repo, "LICENSE"), nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	refuses(version, "uncommitted changes")
 }
 
 // runSmokeTest builds tests/smoke for NVIDIA, AMD and SPIR-V and runs its kernel.
@@ -74,8 +90,10 @@ func runSmokeTest(t *testing.T, name string, o bazeltest.Options) {
 	if o.Source == "" {
 		o.Source = "../smoke"
 	}
-	o.Files = map[string]string{"MODULE.bazel": bazeltest.DefaultModule}
-	o.Flags = []string{"--@rules_sycl//sycl:cuda_arch=sm_80", "--@rules_sycl//sycl:hip_arch=gfx90a"}
+	if o.Files == nil {
+		o.Files = map[string]string{"MODULE.bazel": bazeltest.DefaultModule}
+	}
+	o.Flags = append(o.Flags, "--@rules_sycl//sycl:cuda_arch=sm_80", "--@rules_sycl//sycl:hip_arch=gfx90a")
 	w := bazeltest.Open(t, name, o)
 	bazeltest.Contains(t, w.Run(t, "run", "//:square_test").Output(), "12 squared is 144")
 
