@@ -95,11 +95,20 @@ def watch(repository_ctx, places, names):
                 repository_ctx.watch(place.get_child(name))
 
 def describe(repository_ctx, places):
-    """Names the places that were searched, for an error message."""
+    """Names what was searched, for an error message.
+
+    Args:
+      repository_ctx: The context of a repository rule with SOURCE_ATTRS.
+      places: The directories that were searched, if nothing was downloaded.
+
+    Returns:
+      Text that follows "was not found in".
+    """
     if repository_ctx.attr.urls:
         return 'the archive {} (with strip_prefix = "{}")'.format(repository_ctx.attr.urls[0], repository_ctx.attr.strip_prefix)
-    downloads = "the conda packages" if repository_ctx.attr.conda_version else "the archives " + ", ".join(repository_ctx.attr.archives)
-    return downloads if is_downloaded(repository_ctx) else ", ".join([str(place) for place in places])
+    if repository_ctx.attr.archives:
+        return "the archives " + ", ".join(repository_ctx.attr.archives)
+    return "the conda packages" if repository_ctx.attr.conda_version else ", ".join([str(place) for place in places])
 
 def first_existing(root, candidates):
     """Returns the first of some paths below root that exists, or None."""
