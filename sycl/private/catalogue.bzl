@@ -351,7 +351,7 @@ RETIRED_HOSTS = {
 }
 
 # The names of the actions that features apply to.
-ACTIONS = struct(host_compile = "sycl-host-compile", device_compile = "sycl-device-compile", device_link = "sycl-device-link", driver_compile = "sycl-driver-compile", driver_link = "sycl-driver-link", adaptivecpp_compile = "sycl-adaptivecpp-compile")
+ACTIONS = struct(host_compile = "sycl-host-compile", device_compile = "sycl-device-compile", device_link = "sycl-device-link", adaptivecpp_compile = "sycl-adaptivecpp-compile")
 
 # The features, in the order that their flags are given.
 # buildifier: disable=unsorted-dict-items
@@ -359,31 +359,31 @@ FEATURES = {
     "sycl_offload": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-compile", "sycl-device-link", "sycl-driver-compile", "sycl-driver-link"], flags = ["-fsycl", "-fsycl-targets=%{sycl_targets}"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-device-compile", "sycl-device-link"], flags = ["-fsycl", "-fsycl-targets=%{sycl_targets}"], iterate_over = "", unless = []),
         ],
     },
     "sycl_nvidia": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-compile", "sycl-device-link", "sycl-driver-compile", "sycl-driver-link"], flags = ["-Xsycl-target-backend=nvptx64-nvidia-cuda", "--offload-arch=%{sycl_nvidia_archs}"], iterate_over = "sycl_nvidia_archs", unless = []),
+            struct(actions = ["sycl-device-compile", "sycl-device-link"], flags = ["-Xsycl-target-backend=nvptx64-nvidia-cuda", "--offload-arch=%{sycl_nvidia_archs}"], iterate_over = "sycl_nvidia_archs", unless = []),
         ],
     },
     "sycl_amd": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-compile", "sycl-device-link", "sycl-driver-compile", "sycl-driver-link"], flags = ["-Xsycl-target-backend=amdgcn-amd-amdhsa", "--offload-arch=%{sycl_amd_archs}"], iterate_over = "sycl_amd_archs", unless = []),
+            struct(actions = ["sycl-device-compile", "sycl-device-link"], flags = ["-Xsycl-target-backend=amdgcn-amd-amdhsa", "--offload-arch=%{sycl_amd_archs}"], iterate_over = "sycl_amd_archs", unless = []),
         ],
     },
     "sycl_intel": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-link", "sycl-driver-link"], flags = ["-Xsycl-target-backend=spir64_gen", "-device %{sycl_intel_archs}"], iterate_over = "sycl_intel_archs", unless = []),
+            struct(actions = ["sycl-device-link"], flags = ["-Xsycl-target-backend=spir64_gen", "-device %{sycl_intel_archs}"], iterate_over = "sycl_intel_archs", unless = []),
         ],
     },
     "sycl_cpu": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-link", "sycl-driver-link"], flags = ["-Xsycl-target-backend=spir64_x86_64", "-march=%{sycl_cpu_archs}"], iterate_over = "sycl_cpu_archs", unless = []),
+            struct(actions = ["sycl-device-link"], flags = ["-Xsycl-target-backend=spir64_x86_64", "-march=%{sycl_cpu_archs}"], iterate_over = "sycl_cpu_archs", unless = []),
         ],
     },
     "sycl_adaptivecpp": {
@@ -395,442 +395,452 @@ FEATURES = {
     "icpx": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile", "sycl-device-link", "sycl-driver-link"], flags = ["-no-intel-lib"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile", "sycl-device-link", "sycl-driver-link"], flags = ["-fp-model=precise"], iterate_over = "", unless = ["fast_math"]),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-device-link"], flags = ["-no-intel-lib"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-device-link"], flags = ["-fp-model=precise"], iterate_over = "", unless = ["fast_math"]),
+        ],
+    },
+    "sycl_explicit_optimization": {
+        "provides": "",
+        "flag_sets": [
         ],
     },
     "opt": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile", "sycl-device-link", "sycl-driver-link"], flags = ["-O2"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-DNDEBUG"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-device-link", "sycl-adaptivecpp-compile"], flags = ["-O2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-adaptivecpp-compile"], flags = ["-DNDEBUG"], iterate_over = "", unless = ["cc_toolchain_flags"]),
         ],
     },
     "dbg": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile", "sycl-device-link", "sycl-driver-link"], flags = ["-O0", "-g"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-device-link", "sycl-adaptivecpp-compile"], flags = ["-O0", "-g"], iterate_over = "", unless = []),
         ],
     },
     "fastbuild": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-compile", "sycl-device-link", "sycl-driver-compile", "sycl-driver-link"], flags = ["-O2"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-host-compile"], flags = ["-O0"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile"], flags = ["-Xarch_host", "-O0"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-O0"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-device-compile"], flags = ["-O2", "-U__OPTIMIZE__", "-D__NO_INLINE__", "-fsycl-range-rounding=disable"], iterate_over = "", unless = ["sycl_explicit_optimization"]),
+            struct(actions = ["sycl-device-link"], flags = ["-O2"], iterate_over = "", unless = []),
             struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-O2"], iterate_over = "", unless = []),
+        ],
+    },
+    "cc_toolchain_flags": {
+        "provides": "",
+        "flag_sets": [
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-device-link", "sycl-adaptivecpp-compile"], flags = ["%{cc_toolchain_flags}"], iterate_over = "cc_toolchain_flags", unless = []),
         ],
     },
     "fast_math": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile", "sycl-device-link", "sycl-driver-link"], flags = ["-ffast-math"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-device-link", "sycl-adaptivecpp-compile"], flags = ["-ffast-math"], iterate_over = "", unless = []),
         ],
     },
     "strict_warnings": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wformat=2", "-Wimplicit-fallthrough", "-Wnon-virtual-dtor"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-adaptivecpp-compile"], flags = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wformat=2", "-Wimplicit-fallthrough", "-Wnon-virtual-dtor"], iterate_over = "", unless = []),
         ],
     },
     "treat_warnings_as_errors": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Werror"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile", "sycl-adaptivecpp-compile"], flags = ["-Werror"], iterate_over = "", unless = []),
         ],
     },
     "device_code_split_off": {
         "provides": "device_code_split",
         "flag_sets": [
-            struct(actions = ["sycl-device-link", "sycl-driver-link"], flags = ["-fsycl-device-code-split=off"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-device-link"], flags = ["-fsycl-device-code-split=off"], iterate_over = "", unless = []),
         ],
     },
     "device_code_split_per_kernel": {
         "provides": "device_code_split",
         "flag_sets": [
-            struct(actions = ["sycl-device-link", "sycl-driver-link"], flags = ["-fsycl-device-code-split=per_kernel"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-device-link"], flags = ["-fsycl-device-code-split=per_kernel"], iterate_over = "", unless = []),
         ],
     },
     "device_code_split_per_source": {
         "provides": "device_code_split",
         "flag_sets": [
-            struct(actions = ["sycl-device-link", "sycl-driver-link"], flags = ["-fsycl-device-code-split=per_source"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-device-link"], flags = ["-fsycl-device-code-split=per_source"], iterate_over = "", unless = []),
         ],
     },
     "compress_images": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-link", "sycl-driver-link"], flags = ["--offload-compress"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-device-link"], flags = ["--offload-compress"], iterate_over = "", unless = []),
         ],
     },
     "asan": {
         "provides": "",
         "flag_sets": [
             struct(actions = ["sycl-host-compile"], flags = ["-fsanitize=address", "-fno-omit-frame-pointer"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-fsanitize=address", "-Xarch_host", "-fno-omit-frame-pointer"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-fsanitize=address", "-Xarch_host", "-fno-omit-frame-pointer"], iterate_over = "", unless = []),
         ],
     },
     "device_asan": {
         "provides": "",
         "flag_sets": [
             struct(actions = ["sycl-device-compile", "sycl-device-link"], flags = ["-Xarch_device", "-fsanitize=address", "-g"], iterate_over = "", unless = ["sycl_nvidia", "sycl_amd"]),
-            struct(actions = ["sycl-driver-compile", "sycl-driver-link"], flags = ["-Xarch_device", "-fsanitize=address", "-g"], iterate_over = "", unless = []),
         ],
     },
     "device_line_info": {
         "provides": "",
         "flag_sets": [
-            struct(actions = ["sycl-device-compile", "sycl-device-link", "sycl-driver-compile", "sycl-driver-link"], flags = ["-g"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-device-compile", "sycl-device-link"], flags = ["-g"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_x86-64": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=x86-64"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=x86-64"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_x86-64-v2": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=x86-64-v2"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64-v2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=x86-64-v2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64-v2"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_x86-64-v3": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=x86-64-v3"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64-v3"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=x86-64-v3"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64-v3"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_x86-64-v4": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=x86-64-v4"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64-v4"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=x86-64-v4"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=x86-64-v4"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_nehalem": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=nehalem", "-mtune=nehalem"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=nehalem", "-Xarch_host", "-mtune=nehalem"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=nehalem", "-mtune=nehalem"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=nehalem", "-Xarch_host", "-mtune=nehalem"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_westmere": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-msse4.2"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-msse4.2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-msse4.2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-msse4.2"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_sandybridge": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-mavx"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mavx"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-mavx"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mavx"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_ivybridge": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=ivybridge", "-mtune=ivybridge"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=ivybridge", "-Xarch_host", "-mtune=ivybridge"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=ivybridge", "-mtune=ivybridge"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=ivybridge", "-Xarch_host", "-mtune=ivybridge"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_haswell": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=core-avx2", "-mtune=core-avx2"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=core-avx2", "-Xarch_host", "-mtune=core-avx2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=core-avx2", "-mtune=core-avx2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=core-avx2", "-Xarch_host", "-mtune=core-avx2"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_broadwell": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=core-avx2", "-mtune=core-avx2", "-mrtm"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=core-avx2", "-Xarch_host", "-mtune=core-avx2", "-Xarch_host", "-mrtm"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=core-avx2", "-mtune=core-avx2", "-mrtm"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=core-avx2", "-Xarch_host", "-mtune=core-avx2", "-Xarch_host", "-mrtm"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_skylake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=skylake", "-mtune=skylake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=skylake", "-Xarch_host", "-mtune=skylake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=skylake", "-mtune=skylake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=skylake", "-Xarch_host", "-mtune=skylake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_skylake-avx512": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=skylake-avx512", "-mtune=skylake-avx512"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=skylake-avx512", "-Xarch_host", "-mtune=skylake-avx512"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=skylake-avx512", "-mtune=skylake-avx512"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=skylake-avx512", "-Xarch_host", "-mtune=skylake-avx512"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_cascadelake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=cascadelake", "-mtune=cascadelake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=cascadelake", "-Xarch_host", "-mtune=cascadelake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=cascadelake", "-mtune=cascadelake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=cascadelake", "-Xarch_host", "-mtune=cascadelake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_cooperlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=cooperlake", "-mtune=cooperlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=cooperlake", "-Xarch_host", "-mtune=cooperlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=cooperlake", "-mtune=cooperlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=cooperlake", "-Xarch_host", "-mtune=cooperlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_icelake-client": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=icelake-client", "-mtune=icelake-client"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=icelake-client", "-Xarch_host", "-mtune=icelake-client"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=icelake-client", "-mtune=icelake-client"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=icelake-client", "-Xarch_host", "-mtune=icelake-client"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_icelake-server": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=icelake-server", "-mtune=icelake-server"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=icelake-server", "-Xarch_host", "-mtune=icelake-server"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=icelake-server", "-mtune=icelake-server"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=icelake-server", "-Xarch_host", "-mtune=icelake-server"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_tigerlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=tigerlake", "-mtune=tigerlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=tigerlake", "-Xarch_host", "-mtune=tigerlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=tigerlake", "-mtune=tigerlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=tigerlake", "-Xarch_host", "-mtune=tigerlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_rocketlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=rocketlake", "-mtune=rocketlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rocketlake", "-Xarch_host", "-mtune=rocketlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=rocketlake", "-mtune=rocketlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rocketlake", "-Xarch_host", "-mtune=rocketlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_alderlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=alderlake", "-mtune=alderlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=alderlake", "-Xarch_host", "-mtune=alderlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=alderlake", "-mtune=alderlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=alderlake", "-Xarch_host", "-mtune=alderlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_raptorlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=raptorlake", "-mtune=raptorlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=raptorlake", "-Xarch_host", "-mtune=raptorlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=raptorlake", "-mtune=raptorlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=raptorlake", "-Xarch_host", "-mtune=raptorlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_meteorlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=meteorlake", "-mtune=meteorlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=meteorlake", "-Xarch_host", "-mtune=meteorlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=meteorlake", "-mtune=meteorlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=meteorlake", "-Xarch_host", "-mtune=meteorlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_arrowlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=arrowlake", "-mtune=arrowlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=arrowlake", "-Xarch_host", "-mtune=arrowlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=arrowlake", "-mtune=arrowlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=arrowlake", "-Xarch_host", "-mtune=arrowlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_arrowlake-s": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=arrowlake-s", "-mtune=arrowlake-s"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=arrowlake-s", "-Xarch_host", "-mtune=arrowlake-s"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=arrowlake-s", "-mtune=arrowlake-s"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=arrowlake-s", "-Xarch_host", "-mtune=arrowlake-s"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_lunarlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=lunarlake", "-mtune=lunarlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=lunarlake", "-Xarch_host", "-mtune=lunarlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=lunarlake", "-mtune=lunarlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=lunarlake", "-Xarch_host", "-mtune=lunarlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_pantherlake": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=pantherlake", "-mtune=pantherlake"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=pantherlake", "-Xarch_host", "-mtune=pantherlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=pantherlake", "-mtune=pantherlake"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=pantherlake", "-Xarch_host", "-mtune=pantherlake"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_sapphirerapids": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=sapphirerapids", "-mtune=sapphirerapids"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=sapphirerapids", "-Xarch_host", "-mtune=sapphirerapids"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=sapphirerapids", "-mtune=sapphirerapids"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=sapphirerapids", "-Xarch_host", "-mtune=sapphirerapids"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_emeraldrapids": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=emeraldrapids", "-mtune=emeraldrapids"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=emeraldrapids", "-Xarch_host", "-mtune=emeraldrapids"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=emeraldrapids", "-mtune=emeraldrapids"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=emeraldrapids", "-Xarch_host", "-mtune=emeraldrapids"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_graniterapids": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=graniterapids", "-mtune=graniterapids"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=graniterapids", "-Xarch_host", "-mtune=graniterapids"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=graniterapids", "-mtune=graniterapids"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=graniterapids", "-Xarch_host", "-mtune=graniterapids"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_sierraforest": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=sierraforest", "-mtune=sierraforest"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=sierraforest", "-Xarch_host", "-mtune=sierraforest"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=sierraforest", "-mtune=sierraforest"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=sierraforest", "-Xarch_host", "-mtune=sierraforest"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_knl": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=knl", "-mtune=knl"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=knl", "-Xarch_host", "-mtune=knl"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=knl", "-mtune=knl"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=knl", "-Xarch_host", "-mtune=knl"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_amdavx": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-mavx"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mavx"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-mavx"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mavx"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_znver1": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=znver1", "-mtune=znver1"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver1", "-Xarch_host", "-mtune=znver1"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=znver1", "-mtune=znver1"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver1", "-Xarch_host", "-mtune=znver1"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_znver2": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=znver2", "-mtune=znver2"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver2", "-Xarch_host", "-mtune=znver2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=znver2", "-mtune=znver2"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver2", "-Xarch_host", "-mtune=znver2"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_znver3": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=znver3", "-mtune=znver3"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver3", "-Xarch_host", "-mtune=znver3"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=znver3", "-mtune=znver3"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver3", "-Xarch_host", "-mtune=znver3"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_znver4": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=znver4", "-mtune=znver4"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver4", "-Xarch_host", "-mtune=znver4"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=znver4", "-mtune=znver4"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver4", "-Xarch_host", "-mtune=znver4"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_znver5": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=znver5", "-mtune=znver5"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver5", "-Xarch_host", "-mtune=znver5"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=znver5", "-mtune=znver5"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=znver5", "-Xarch_host", "-mtune=znver5"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_armv8-a": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=armv8-a"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8-a"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=armv8-a"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8-a"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_armv8.1-a": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=armv8.1-a"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.1-a"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=armv8.1-a"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.1-a"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_armv8.4-a": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=armv8.4-a"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.4-a"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=armv8.4-a"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.4-a"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_armv8.4-a+sve": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=armv8.4-a+sve"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.4-a+sve"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=armv8.4-a+sve"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.4-a+sve"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_thunderx": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=armv8-a", "-mtune=thunderx"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8-a", "-Xarch_host", "-mtune=thunderx"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=armv8-a", "-mtune=thunderx"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8-a", "-Xarch_host", "-mtune=thunderx"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_thunderx2t99": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-mcpu=thunderx2t99", "-mtune=thunderx2t99"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=thunderx2t99", "-Xarch_host", "-mtune=thunderx2t99"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-mcpu=thunderx2t99", "-mtune=thunderx2t99"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=thunderx2t99", "-Xarch_host", "-mtune=thunderx2t99"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_a64fx": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=armv8.2-a+sve", "-msve-vector-bits=512"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.2-a+sve", "-Xarch_host", "-msve-vector-bits=512"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=armv8.2-a+sve", "-msve-vector-bits=512"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=armv8.2-a+sve", "-Xarch_host", "-msve-vector-bits=512"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_neoverse-v2": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-mcpu=neoverse-v2", "-msve-vector-bits=128"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=neoverse-v2", "-Xarch_host", "-msve-vector-bits=128"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-mcpu=neoverse-v2", "-msve-vector-bits=128"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=neoverse-v2", "-Xarch_host", "-msve-vector-bits=128"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_power7": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-mcpu=power7", "-mtune=power7"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=power7", "-Xarch_host", "-mtune=power7"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-mcpu=power7", "-mtune=power7"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=power7", "-Xarch_host", "-mtune=power7"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_power8": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-mcpu=power8", "-mtune=power8"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=power8", "-Xarch_host", "-mtune=power8"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-mcpu=power8", "-mtune=power8"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=power8", "-Xarch_host", "-mtune=power8"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_power9": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-mcpu=power9", "-mtune=power9"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=power9", "-Xarch_host", "-mtune=power9"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-mcpu=power9", "-mtune=power9"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-mcpu=power9", "-Xarch_host", "-mtune=power9"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_sg2042": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=rv64imafdcv"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rv64imafdcv"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=rv64imafdcv"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rv64imafdcv"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_rva22v": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=rv64imafdcv_sscofpmf_sstc_svpbmt_zicbom_zicboz_zicbop_zihintpause"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rv64imafdcv_sscofpmf_sstc_svpbmt_zicbom_zicboz_zicbop_zihintpause"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=rv64imafdcv_sscofpmf_sstc_svpbmt_zicbom_zicboz_zicbop_zihintpause"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rv64imafdcv_sscofpmf_sstc_svpbmt_zicbom_zicboz_zicbop_zihintpause"], iterate_over = "", unless = []),
         ],
     },
     "host_arch_u74mc": {
         "provides": "host_arch",
         "flag_sets": [
-            struct(actions = ["sycl-host-compile"], flags = ["-march=rv64imafdc_zicntr_zicsr_zifencei_zihpm"], iterate_over = "", unless = []),
-            struct(actions = ["sycl-driver-compile", "sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rv64imafdc_zicntr_zicsr_zifencei_zihpm"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-host-compile", "sycl-device-compile"], flags = ["-march=rv64imafdc_zicntr_zicsr_zifencei_zihpm"], iterate_over = "", unless = []),
+            struct(actions = ["sycl-adaptivecpp-compile"], flags = ["-Xarch_host", "-march=rv64imafdc_zicntr_zicsr_zifencei_zihpm"], iterate_over = "", unless = []),
         ],
     },
 }

@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 
-_DEPENDENCY_ATTRS = ["deps", "dynamic_deps", "implementation_deps", "passes"]
+_DEPENDENCY_ATTRS = ["deps", "dynamic_deps", "implementation_deps"]
 
 # srcs may name these too, and building them could mean compiling.
 _BINARY_EXTENSIONS = ["a", "lo", "o", "so"]
@@ -19,9 +19,6 @@ def _editor_aspect_impl(target, ctx):
                 for dep in getattr(ctx.rule.attr, name, None) or []
                 if OutputGroupInfo in dep and hasattr(dep[OutputGroupInfo], "sycl_editor_inputs")
             ]
-    if ctx.rule.kind == "sycl_passes":
-        # NAME.passes has no CcInfo to name the links that strip_include_prefix makes.
-        inputs += [action.outputs for action in target.actions if action.mnemonic == "Symlink"]
     return [OutputGroupInfo(sycl_editor_inputs = depset(own, transitive = inputs))]
 
 editor_aspect = aspect(

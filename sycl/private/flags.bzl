@@ -4,7 +4,7 @@ load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load(":devices.bzl", "device_named")
 load(":overrides.bzl", "SETTINGS_ATTRS", "settings_of")
 load(":providers.bzl", "TOOLCHAIN_TYPE")
-load(":settings.bzl", "target_named", "vendors", "wants_native")
+load(":settings.bzl", "vendors", "wants_native")
 
 visibility("//sycl/...")
 
@@ -17,26 +17,16 @@ list_flag = rule(
     build_setting = config.string_list(flag = True, repeatable = True),
 )
 
-_VENDOR_OF_BACKEND = {"amd": "hip", "intel": "intel", "nvidia": "cuda"}
-
 def _settings_condition_impl(ctx):
-    settings = settings_of(ctx)
-    verb, _, subject = ctx.attr.condition.partition("_")
-    if subject == "native":
-        holds = wants_native(settings.values)
-    elif verb == "selects":
-        holds = subject in settings.selected_vendors
-    elif settings.only:
-        holds = subject == _VENDOR_OF_BACKEND.get(target_named(settings.only).backend)
-    else:
-        holds = subject in vendors(settings.values)
+    values = settings_of(ctx).values
+    holds = wants_native(values) if ctx.attr.condition == "native" else ctx.attr.condition in vendors(values)
     return [config_common.FeatureFlagInfo(value = "true" if holds else "false")]
 
 settings_condition = rule(
     implementation = _settings_condition_impl,
     doc = "A value for config_setting that is computed from the architecture settings.",
     attrs = SETTINGS_ATTRS | {
-        "condition": attr.string(doc = "`selects_VENDOR` for what users see, `compiles_VENDOR` or `compiles_native` for what actions need."),
+        "condition": attr.string(doc = "A vendor, or `native`."),
     },
 )
 

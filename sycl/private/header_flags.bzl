@@ -7,10 +7,11 @@ built. Whether it may use that header is for the toolchain's actions to judge.
 visibility("//sycl/...")
 
 # Flags that a project tends to give all its targets.
-_USUAL = ("-std=", "-ffast-math", "-march=native", "-pthread")
+_USUAL = ("-std=", "-ffast-math", "-march=native", "-pthread", "-D_DEFAULT_SOURCE", "-D_FILE_OFFSET_BITS", "-D_POSIX_C_SOURCE", "-D_XOPEN_SOURCE")
 
-# Those for which every configuration has headers ready, as no attribute need show them.
-READY = [["-O0", "-O2"], ["-DNDEBUG", "-UNDEBUG"], ["", "-fopenmp"]]
+# Flags that can arrive without appearing in a target's attributes, such as -fopenmp from a dependency. Every
+# configuration declares a precompiled header for each way to take one flag, or none, from each of these lists.
+READY = [["-O0", "-O2"], ["-DNDEBUG", "-UNDEBUG"], ["-fopenmp"]]
 
 _SHAPING = _USUAL + (
     "-DNDEBUG",
@@ -22,6 +23,7 @@ _SHAPING = _USUAL + (
     "-D_GLIBCXX_",
     "-O",
     "-UNDEBUG",
+    "-U__OPTIMIZE__",
     "-ffinite-math-only",
     "-ffp-",
     "-fno-delete-null-pointer-checks",

@@ -4,7 +4,7 @@ load("@sycl_toolchains//:routing.bzl", "PROPERTY", "VALUES")
 load("//sycl/private/rules:binary.bzl", binary_rule = "sycl_binary", test_rule = "sycl_test")
 load("//sycl/private/rules:configuration.bzl", "configuration_arguments")
 load("//sycl/private/rules:import.bzl", import_rule = "sycl_import")
-load("//sycl/private/rules:library.bzl", "PASSES_SUFFIX", "sycl_passes", library_rule = "sycl_library")
+load("//sycl/private/rules:library.bzl", library_rule = "sycl_library")
 load("//sycl/private/rules:precompiled_header.bzl", precompiled_header_rule = "sycl_precompiled_header")
 load(":devices.bzl", "DEVICES", "device_named")
 
@@ -41,16 +41,7 @@ def sycl_library(name, **kwargs):
       name: The target's name.
       **kwargs: The attributes of the rule.
     """
-    kwargs = _common(kwargs)
-    library_rule(
-        name = name,
-        passes = select({Label("//sycl/private:not_overridden"): None, "//conditions:default": name + PASSES_SUFFIX}),
-        **kwargs
-    )
-    sycl_passes(name = name + PASSES_SUFFIX, **(kwargs | {
-        "tags": list(kwargs.get("tags") or []) + ["manual"],
-        "visibility": ["//visibility:private"],
-    }))
+    library_rule(name = name, **_common(kwargs))
 
 def sycl_import(name, **kwargs):
     """Objects, an archive or a shared library that the stock compiler built.

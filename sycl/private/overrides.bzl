@@ -1,21 +1,17 @@
 """Combines the settings on the command line with those in targets' attributes.
 
-A binary's attributes reach its dependencies as JSON in the private setting
-`overrides`. By itself that would compile a library anew for each set of
-architectures. So a library in such a configuration hands its work to a twin
-target, once for each device target, in a *single-pass* configuration. That names
-only the one target and the vendors that select() sees, and is therefore the
-same for all binaries that need that pass. The twins take their sources and
-dependencies from one such configuration, so that generators run once for all.
+A target's attributes reach the targets below it as JSON in the private setting `overrides`.
 """
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load(":devices.bzl", "device_named")
 load(":header_flags.bzl", "flags_worth_a_header")
-load(":settings.bzl", "SETTING_NAMES", "is_on", "resolve_settings", "vendors")
+load(":host_arch.bzl", "cc_host_flags", "host_named")
+load(":settings.bzl", "SETTING_NAMES", "is_on", "vendors")
 
 visibility("//sycl/...")
 
+_COPT = "//command_line_option:copt"
 _OVERRIDES = "//sycl/private:overrides"
 _DEVICE = "//sycl:device"
 _FLAGS = {name: "//sycl:" + name for name in SETTING_NAMES + ["jit"]}
@@ -41,15 +37,11 @@ def settings_of(ctx):
 
 def _in_force(flags, overrides, copts = {}):
     merged = _overlay(flags, overrides)
-    values = {name: merged[name] for name in SETTING_NAMES}
-    only = overrides.get("only")
     return struct(
         copts = copts,
         header_flags = overrides.get("header_flags", []),
-        values = {"host_arch": values["host_arch"]} if only else values,
+        values = {name: merged[name] for name in SETTING_NAMES},
         jit = merged["jit"],
-        only = only,
-        selected_vendors = overrides["vendors"] if only else vendors(values),
     )
 
 def _overlay(below, above):
@@ -71,101 +63,45 @@ def _flags(settings):
     return {name: settings[label] for name, label in _FLAGS.items()}
 
 def _with_attributes(settings, attr):
-    inherited = _decode(settings[_OVERRIDES])
-    if "only" in inherited:
-        return inherited
     own = {name: getattr(attr, name) for name in SETTING_NAMES if getattr(attr, name, None)}
     if attr.sets_jit and hasattr(attr, "jit"):
         own["jit"] = attr.jit
-    return _overlay(inherited, own)
-
-def _target_names(in_force):
-    """Lists targets without a toolchain, so ON may come out wrong and `native` gives none."""
-    if in_force.only:
-        return [in_force.only]
-    return [target.name for target in resolve_settings(in_force.values | {"host_arch": []}, in_force.jit).targets]
-
-def _single_pass(name, selected_vendors, overrides = {}):
-    host = {"host_arch": overrides["host_arch"]} if "host_arch" in overrides else {}
-    return _encode({"only": name, "vendors": selected_vendors} | host)
+    return _overlay(_decode(settings[_OVERRIDES]), own)
 
 def _attributes_impl(settings, attr):
     return _encode(_with_attributes(settings, attr))
 
 def _program_impl(settings, attr):
-    # A program is linked whole, also when a single-pass configuration reaches it as data.
-    if "only" in _decode(settings[_OVERRIDES]):
-        settings = settings | _encode({})
     overrides = _with_attributes(settings, attr)
+    values = _in_force(_flags(settings), overrides).values
     device = device_named(attr.device or settings[_DEVICE]) if hasattr(attr, "device") else None
-    if device and device.setting:
-        in_force = _in_force(_flags(settings), overrides)
-        if device.worker not in in_force.selected_vendors:
-            overrides = _overlay(overrides, {device.setting: ["ON"]})
-    return _encode(overrides)
+    if device and device.setting and device.worker not in vendors(values):
+        overrides = _overlay(overrides, {device.setting: ["ON"]})
 
-def _passes_impl(settings, attr):
-    inherited = _decode(settings[_OVERRIDES])
-    if not inherited or "only" in inherited:
-        return {"same": _encode(inherited)}
-    flags = _flags(settings)
-    overrides = _with_attributes(settings, attr)
-    selected = _in_force(flags, inherited).selected_vendors
-
-    # The first target's configuration also compiles for the host.
-    return {
-        name: _single_pass(name, selected, {} if i else overrides)
-        for i, name in enumerate(_target_names(_in_force(flags, overrides)) or ["spir64"])
-    }
-
-def _inputs_impl(settings, _attr):
-    inherited = _decode(settings[_OVERRIDES])
-    return _single_pass("spir64", inherited["vendors"]) if "only" in inherited else _encode(inherited)
-
-def _preparing(settings, overrides):
-    splits = {"command line": _encode({})}
-    if overrides:
-        flags = _flags(settings)
-        have = _target_names(_in_force(flags, {}))
-        splits |= {name: _single_pass(name, []) for name in _target_names(_in_force(flags, overrides)) if name not in have}
-        if "host_arch" in overrides or not have:
-            splits["host"] = _single_pass("spir64", [], overrides)
-    return splits
-
-def _prepared_impl(settings, _attr):
-    return _preparing(settings, _decode(settings[_OVERRIDES]))
+    # The C++ rules below a program get its instruction set, unless the command line has given them that.
+    copts = settings[_COPT]
+    host = cc_host_flags(host_named(values["host_arch"]))
+    given = [flag for flag in copts if flag.startswith("-m")]
+    return _encode(overrides) | {_COPT: copts if given[len(given) - len(host):] == host else copts + host}
 
 def _own_prepared_impl(settings, attr):
     # Targets with the same flags meet in one configuration, and so share its headers.
     own = flags_worth_a_header(attr)
-    return {
-        name: _encode(_decode(split[_OVERRIDES]) | ({"header_flags": own} if own else {}))
-        for name, split in _preparing(settings, _with_attributes(settings, attr)).items()
-    }
+    return _encode(_with_attributes(settings, attr) | ({"header_flags": own} if own else {}))
 
 def _reset_impl(_settings, _attr):
     return _encode({})
 
-def _transition(implementation, *inputs):
-    return transition(implementation = implementation, inputs = _FLAGS.values() + [_OVERRIDES] + list(inputs), outputs = [_OVERRIDES])
+_INPUTS = _FLAGS.values() + [_OVERRIDES]
 
 # Applies a target's attributes to one dependency.
-attributes_transition = _transition(_attributes_impl)
+attributes_transition = transition(implementation = _attributes_impl, inputs = _INPUTS, outputs = [_OVERRIDES])
 
 # Applies a binary's or test's attributes to itself and everything below it.
-program_transition = _transition(_program_impl, _DEVICE)
+program_transition = transition(implementation = _program_impl, inputs = _INPUTS + [_COPT, _DEVICE], outputs = [_COPT, _OVERRIDES])
 
-# Splits into a single-pass configuration for each of a library's targets.
-passes_transition = _transition(_passes_impl)
-
-# Leads from every single-pass configuration to the same one.
-inputs_transition = _transition(_inputs_impl)
-
-# Splits into the configurations whose prepared results the targets of this one use.
-prepared_transition = _transition(_prepared_impl)
-
-# The same, with a target's own flags.
-own_prepared_transition = _transition(_own_prepared_impl)
+# Leads to the configuration that precompiles headers with a target's own flags.
+own_prepared_transition = transition(implementation = _own_prepared_impl, inputs = _INPUTS, outputs = [_OVERRIDES])
 
 # Leaves only the command line's settings.
 reset_transition = transition(implementation = _reset_impl, inputs = [], outputs = [_OVERRIDES])

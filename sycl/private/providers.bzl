@@ -35,18 +35,16 @@ SyclContextInfo = provider(
     doc = "The toolchain and the settings of one configuration, worked out once for all its targets.",
     fields = {
         "actions": "The toolchain's functions.",
-        "bin_dir": "Where the configuration's generated files are.",
         "build": "What its `configure` returned.",
         "dynamic_mode": "The value of --dynamic_mode.",
-        "error": "Why nothing can be built, or empty. If set, only `bin_dir` and `single_pass` are there too.",
-        "single_pass": "Whether this configuration exists to compile for one target; see overrides.bzl.",
+        "error": "Why nothing can be built, or empty. If set, the other fields are absent.",
         "toolchain": "SyclToolchainInfo.",
     },
 )
 
 SyclPreparedInfo = provider(
     doc = "What a toolchain makes once for all targets of a configuration.",
-    fields = {"results": "What its `prepare` returned, or None; from checked_context, that of each configuration in a dict."},
+    fields = {"results": "What its `prepare` returned."},
 )
 
 SyclPrecompiledHeaderInfo = provider(
@@ -56,11 +54,6 @@ SyclPrecompiledHeaderInfo = provider(
         "label": "The target's label, as text.",
         "results": "What the toolchain's `precompile` returned.",
     },
-)
-
-SyclPassesInfo = provider(
-    doc = "A library's work for one device target, shared by all configurations that need it.",
-    fields = {"work": "What the toolchain's `share` returned, or None."},
 )
 
 SyclDeviceCodeInfo = provider(
@@ -82,10 +75,10 @@ SyclRuntimeInfo = provider(
         "linking_context": "CcLinkingContext with the rest of what linking needs.",
         "not_for_cc": "Why the C++ toolchain must not compile SYCL's headers. Absent if it may.",
         "objects": "Objects that go into every library.",
-        "preview": "The SyclRuntimeInfo for code that is compiled with -fpreview-breaking-changes. None or absent if there is none.",
         "require_device": "Objects that fail a test whose device is absent.",
         "root": "The directory in the runfiles whose `lib` holds the runtime.",
         "runfiles": "The runtime's files.",
         "test_environment": "A function from a device of devices.bzl to the variables that confine a test to it.",
+        "variants": "For each compiler flag that makes code need another library of the runtime, the SyclRuntimeInfo that has it.",
     },
 )

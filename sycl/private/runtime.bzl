@@ -4,6 +4,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":context.bzl", "CC_TOOLCHAIN_ATTRS", "TOOLCHAINS")
+load(":overrides.bzl", "SETTINGS_ATTRS", "settings_of")
 load(":providers.bzl", "SyclRuntimeInfo", "TOOLCHAIN_TYPE")
 
 visibility("//sycl/...")
@@ -53,6 +54,10 @@ def with_runtime_module(own, runtime, cc):
         return own
     return cc_common.merge_cc_infos(direct_cc_infos = [CcInfo(compilation_context = context) for context in (own, runtime.compilation_context)]).compilation_context
 
+def runtime_for(runtime, flags):
+    """Returns the variant of a SyclRuntimeInfo that code with some compiler flags needs."""
+    return ([variant for flag, variant in runtime.variants.items() if flag in flags] + [runtime])[0]
+
 def _has_modules(cc):
     return cc_common.is_enabled(feature_configuration = cc["feature_configuration"], feature_name = "module_maps")
 
@@ -61,12 +66,13 @@ def _sycl_runtime_impl(ctx):
     if not resolved or not resolved.sycl:
         return []  # //sycl/private:settings says why
     cc = cc_arguments(ctx, unsupported = ["thin_lto"])
-    return [resolved.sycl.actions.runtime(ctx, resolved.sycl, cc, ctx.attr.headers[CcInfo].compilation_context)]
+    runtime = resolved.sycl.actions.runtime(ctx, resolved.sycl, cc, ctx.attr.headers[CcInfo].compilation_context)
+    return [runtime_for(runtime, ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + settings_of(ctx).copts[""])]
 
 sycl_runtime = rule(
     implementation = _sycl_runtime_impl,
     doc = "Provides SyclRuntimeInfo.",
-    attrs = CC_TOOLCHAIN_ATTRS | {"headers": attr.label(providers = [CcInfo])},
+    attrs = CC_TOOLCHAIN_ATTRS | SETTINGS_ATTRS | {"headers": attr.label(providers = [CcInfo])},
     fragments = ["cpp"],
     toolchains = TOOLCHAINS,
 )

@@ -3,29 +3,25 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:catalogue.bzl", "ACTIONS")
 load("//sycl/private:outputs.bzl", "source_output")
-load(":configure.bzl", "check_vendor_flags")
+load("//sycl/private/toolchain:cc_flags.bzl", "CC_FLAGS_FEATURE")
 
 visibility("//sycl/...")
 
-def compile(ctx, build, compilation, _shared):
+def compile(ctx, build, compilation):
     """Implements `compile` of sycl/private/context.bzl.
 
     Args:
       ctx: The rule context.
       build: The result of configure.bzl.
       compilation: The result of rules/sources.bzl.
-      _shared: Always empty.
 
     Returns:
       The struct that context.bzl describes.
     """
-    vendor_copts = {vendor + "_copts": flags for vendor, flags in compilation.vendor_copts.items() if vendor in build.flows}
-    error = check_vendor_flags("{}", vendor_copts)
-    if error:
-        fail("{}: {}".format(compilation.library, error))
-
+    if compilation.imported:
+        fail("{}: sycl_import is for what DPC++ has built. What AdaptiveCpp has built needs only a cc_import.".format(ctx.label))
     flags = _flags(ctx, build, compilation)
-    inputs = depset(compilation.additional_inputs, transitive = [compilation.headers, build.sycl.compiler_files, build.standard_library])
+    inputs = depset(compilation.additional_inputs, transitive = [compilation.headers, build.sycl.compiler_files, compilation.flags.cc.files])
     objects = [source_output(ctx, source, source.basename + ".o") for source in compilation.sources]
     for source, output in zip(compilation.sources, objects):
         ctx.actions.run(
@@ -39,7 +35,7 @@ def compile(ctx, build, compilation, _shared):
             toolchain = None,
             use_default_shell_env = True,
         )
-    return struct(coverage_files = [], device_code = {"generic": objects}, link_inputs = [], objects = objects, reports = [])
+    return struct(coverage_files = [], device_code = {"generic": objects}, objects = objects, reports = [])
 
 def _resources(_os, _inputs):
     return {"cpu": 1, "memory": 800}
@@ -49,22 +45,32 @@ def _flags(ctx, build, compilation):
     features = cc_common.configure_features(
         ctx = ctx,
         cc_toolchain = toolchain.features,
-        requested_features = ctx.features + build.features,
+        requested_features = ctx.features + build.features + [CC_FLAGS_FEATURE],
         unsupported_features = ctx.disabled_features,
     )
     cc = compilation.context
     args = ctx.actions.args()
-    args.add_all(["-fPIC"] + build.flags)
+    args.add_all(["-fPIC"] + compilation.flags.cc.library)
+    variables = build.variables | {CC_FLAGS_FEATURE: _meaningful(compilation.flags.cc.others)}
+    args.add_all(cc_common.get_memory_inefficient_command_line(
+        feature_configuration = features,
+        action_name = ACTIONS.adaptivecpp_compile,
+        variables = cc_common.create_compile_variables(cc_toolchain = toolchain.features, feature_configuration = features, variables_extension = variables),
+    ))
     args.add_all(cc.defines, format_each = "-D%s")
     args.add_all(compilation.local_defines, format_each = "-D%s")
     args.add_all(cc.quote_includes, before_each = "-iquote")
     args.add_all(cc.includes, format_each = "-I%s")
     args.add_all(cc.system_includes, before_each = "-isystem")
     args.add_all(cc.external_includes, before_each = "-isystem")
-    args.add_all(cc_common.get_memory_inefficient_command_line(
-        feature_configuration = features,
-        action_name = ACTIONS.adaptivecpp_compile,
-        variables = cc_common.create_compile_variables(cc_toolchain = toolchain.features, feature_configuration = features, variables_extension = build.variables),
-    ))
-    args.add_all(build.copts + compilation.copts)
+    args.add_all(build.copts + compilation.flags.copts)
     return args
+
+def _meaningful(flags):
+    """Keeps the C++ toolchain's macros, standard and includes. acpp compiles kernels and host code in one pass, so hardening would reach both."""
+    with_value = ("-I", "-idirafter", "-imacros", "-include", "-iquote", "-isystem")
+    return [
+        flag
+        for previous, flag in zip([""] + flags, flags)
+        if (flag.startswith(("-D", "-U", "-march=", "-std=")) or flag in with_value or previous in with_value) and not flag.startswith("-D_FORTIFY_SOURCE")
+    ]

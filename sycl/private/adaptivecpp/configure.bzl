@@ -1,9 +1,8 @@
 """Turns the settings of one configuration into what AdaptiveCpp's action needs."""
 
-load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")
 load("//sycl/private:overrides.bzl", "COPT_FLAGS")
 load("//sycl/private:settings.bzl", "vendors")
-load("//sycl/private/toolchain:standard_library.bzl", "standard_library_flags")
+load("//sycl/private/toolchain:cc_flags.bzl", "at_least_cxx17", "cc_command", "cc_flags")
 load(":targets.bzl", "check_features", "resolve_targets")
 
 visibility("//sycl/...")
@@ -24,37 +23,33 @@ def configure(ctx, sycl, settings, native):
       The `build` that the other functions of this directory take.
     """
     toolchain = sycl.internal
-    resolved = resolve_targets(settings.values, settings.jit or bool(settings.only), native)
+    resolved = resolve_targets(settings.values, settings.jit, native)
     if resolved.error:
         return resolved
-    cc_toolchain = find_cc_toolchain(ctx)
-    library_flags, _ = standard_library_flags(ctx, cc_toolchain, needs_libstdcxx = False)
-    copts = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
+    cc = cc_flags(ctx, cc_command(ctx))
+    copts = at_least_cxx17(ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts)
     for error in [
-        "" if toolchain.pipeline in ("auto", "driver") else '--@rules_sycl//sycl:pipeline: AdaptiveCpp has no "{}" pipeline.'.format(toolchain.pipeline),
         "The rules cannot measure coverage with AdaptiveCpp. Use DPC++ for that." if ctx.configuration.coverage_enabled else "",
         check_features(ctx.features),
-        check_flags("--copt or --cxxopt", copts, linking = False),
-        check_flags("--@rules_sycl//sycl:copt", settings.copts[""], linking = False),
-        check_vendor_flags("--@rules_sycl//sycl:{}", {COPT_FLAGS[flow]: settings.copts[flow] for flow in resolved.flows if flow in COPT_FLAGS}),
+        _objection_to("--copt or --cxxopt", copts),
+        _objection_to("--@rules_sycl//sycl:copt", settings.copts[""]),
+        _objection_to_vendor_flags("--@rules_sycl//sycl:{}", {COPT_FLAGS[flow]: settings.copts[flow] for flow in resolved.flows if flow in COPT_FLAGS}),
     ] + [_missing_backend(toolchain, vendor) for vendor in vendors(settings.values) if vendor in _BACKENDS]:
         if error:
             return struct(error = error)
     return struct(
         copts = copts + settings.copts[""],
         description = {
-            "compiler": {"flags": library_flags, "kind": "adaptivecpp", "path": sycl.compiler.path, "root": toolchain.root, "version": sycl.version},
+            "compiler": {"flags": cc.library, "kind": "adaptivecpp", "path": sycl.compiler.path, "root": toolchain.root, "version": sycl.version},
             "error": "",
             "host_features": resolved.host_features,
-            "pipeline": "driver",
             "runtime": [file.path for file in toolchain.runtime],
             "targets": [target.name for target in resolved.targets],
         },
         error = "",
         features = resolved.features + resolved.host_features,
-        flags = library_flags,
         flows = resolved.flows,
-        standard_library = cc_toolchain.all_files,
+        host = resolved.host,
         sycl = sycl,
         targets = resolved.targets,
         variables = resolved.variables,
@@ -66,17 +61,27 @@ def _missing_backend(toolchain, vendor):
     return ("{0}_arch, or a test's device, asks for the {1} back end, but the AdaptiveCpp in {2} was built with only: {3}. " +
             "Leave that out, or use an AdaptiveCpp that has it.").format(vendor, " or ".join(_BACKENDS[vendor]), toolchain.installation, ", ".join(toolchain.backends))
 
-def check_flags(where, flags, linking):  # buildifier: disable=unused-variable
-    """Implements `check_flags` of sycl/private/context.bzl.
+def target_flags(ctx, build, options, _headers):
+    """Implements `target_flags` of sycl/private/context.bzl.
 
     Args:
-      where: What to call the place of the flags.
-      flags: The user's flags.
-      linking: Whether they are for the C++ toolchain's linker, which makes no difference here.
+      ctx: The rule context.
+      build: The result of `configure`.
+      options: The target's expanded attributes.
+      _headers: The compilation context that its sources see.
 
     Returns:
-      An error message, or "".
+      A struct of its `copts`, and the result of cc_flags as `cc`.
     """
+    vendor_copts = {flow + "_copts": options.get(flow + "_copts") for flow in build.flows}
+    for error in [_objection_to("{} of {}".format(name, ctx.label), flags) for name, flags in options.items() if not name.endswith("defines")] + [
+        _objection_to_vendor_flags(str(ctx.label) + ": {}", vendor_copts),
+    ]:
+        if error:
+            fail(error)
+    return struct(cc = cc_flags(ctx, cc_command(ctx)), copts = options["copts"] + options["cxxopts"])
+
+def _objection_to(where, flags):
     for flag in flags:
         if flag.startswith(("--acpp-targets", "--hipsycl-targets", "--opensycl-targets", "--offload-arch", "--cuda-gpu-arch")):
             return "{} has {}, but the rules choose device targets themselves. Use cuda_arch or hip_arch.".format(where, flag)
@@ -86,7 +91,7 @@ def check_flags(where, flags, linking):  # buildifier: disable=unused-variable
             return "{} has {}, but the rules do not support AdaptiveCpp's offloading of standard C++.".format(where, flag)
     return ""
 
-def check_vendor_flags(where, flags):
+def _objection_to_vendor_flags(where, flags):
     """Returns a message if there are flags for one vendor, or else "".
 
     Args:

@@ -54,6 +54,7 @@ def runtime(ctx, sycl, cc, architecture_header):
             symlinks = {root + file.path.removeprefix(toolchain.root): file for file in toolchain.runtime},
         ),
         test_environment = _test_environment,
+        variants = {},
     )
 
 def _compile(source, flags, headers, cc):

@@ -1,26 +1,20 @@
 """The toolchain rule of AdaptiveCpp."""
 
-load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:providers.bzl", "SyclToolchainInfo")
 load(":compile.bzl", "compile")
-load(":configure.bzl", "check_flags", "configure")
-load(":link.bzl", "host_link", "link", "listing", "unpack")
+load(":configure.bzl", "configure", "target_flags")
+load(":link.bzl", "link")
 load(":runtime.bzl", "runtime")
 
 _ACTIONS = struct(
-    check_flags = check_flags,
     compile = compile,
     configure = configure,
-    host_link = host_link,
-    library_flags = lambda where, flags, headers: [],
     link = link,
-    listing = listing,
     precompile = lambda ctx, build, compilation, header: fail("{}: sycl_precompiled_header needs DPC++, and the compiler is AdaptiveCpp.".format(ctx.label)),
-    prepare = lambda ctx, build, flags: None,
+    prepare = lambda ctx, build, flags: {},
     runtime = runtime,
-    share = lambda ctx, build, compilation: None,
-    unpack = unpack,
+    target_flags = target_flags,
 )
 
 def _adaptivecpp_toolchain_impl(ctx):
@@ -37,7 +31,6 @@ def _adaptivecpp_toolchain_impl(ctx):
             installation = ctx.attr.installation,
             library = ctx.file.library,
             link_flags = ctx.attr.link_flags,
-            pipeline = ctx.attr._pipeline[BuildSettingInfo].value.lower(),
             root = ctx.label.workspace_root,
             runtime = ctx.files.runtime,
             sources = {file.basename: file for file in ctx.files._sources},
@@ -58,7 +51,6 @@ adaptivecpp_toolchain = rule(
         "runtime": attr.label_list(doc = "What programs load.", allow_files = True),
         "version": attr.string(),
         "_features": attr.label(default = "//sycl/private/toolchain:features"),
-        "_pipeline": attr.label(default = "//sycl:pipeline"),
         "_sources": attr.label_list(default = [":environment.c", ":require_gpu.cpp"], allow_files = True),
     },
 )

@@ -1,186 +1,204 @@
-"""Command lines and inputs of SYCL actions, and the one way to run them."""
+"""Composes the compiler's command line for each pass and each device link.
+
+A command is a struct of the flags `before` and `after` a target's macros and include directories, the depset of
+toolchain `files` that the action reads, and `options` for the builder. The flags come in this order, and later ones win:
+
+    the rules' defaults, the C++ toolchain's, the features', | --copt and --cxxopt, the settings', host_arch's, the target's own
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("//sycl/private:catalogue.bzl", "FEATURES")
-load("//sycl/private/toolchain:features.bzl", "SYCL_ACTIONS")
+load("//sycl/private:catalogue.bzl", "ACTIONS", "FEATURES")
+load("//sycl/private:header_flags.bzl", "shaping_flags")
+load("//sycl/private:overrides.bzl", "VENDORS")
+load("//sycl/private/toolchain:cc_flags.bzl", "CC_FLAGS_FEATURE", "cc_command", "cc_flags")
+load(":actions/check.bzl", "check_flags")
 load(":offload.bzl", "offload")
-load(":user_flags.bzl", "without_lto")
+load(":openmp.bzl", "openmp_flags")
+load(":user_flags.bzl", "for_device", "for_host", "objection_to", "without_unusable")
 load(":vendor_flags.bzl", "user_flags")
 
 visibility("//sycl/...")
 
-def pass_command(ctx, build, target, compilation = None, features = []):
-    """Describes one pass of the split pipeline.
+_COMMON_FLAGS = [
+    "-fPIC",
+    # Flags are written for the C++ toolchain, or for all passes at once, or overrule the rules' own. None of that is the user's fault.
+    "-Qunused-arguments",
+    "-Wno-ignored-optimization-argument",
+    "-Wno-option-ignored",
+    "-Wno-overriding-option",
+    "-Wno-unknown-warning-option",
+    # Keep the place and time of the build out of its results.
+    "-no-canonical-prefixes",
+    "-ffile-compilation-dir=.",
+    "-ffile-prefix-map=/proc/self/cwd/=",
+    "-Wno-builtin-macro-redefined",
+    '-D__DATE__="redacted"',
+    '-D__TIME__="redacted"',
+    '-D__TIMESTAMP__="redacted"',
+]
+
+def inherited_flags(ctx, toolchain, copts, command):
+    """Gathers what a target inherits from the C++ toolchain.
 
     Args:
       ctx: The rule context.
-      build: The result of configure.bzl.
-      target: The device target, or None for the host.
-      compilation: The result of rules/sources.bzl, for the target's own flags.
-      features: More features to request.
+      toolchain: The `internal` of SyclToolchainInfo.
+      copts: The build's flags: a dict of --copt's, and one of the settings'.
+      command: The result of cc_command.
 
     Returns:
-      A struct of `flags` and `files`, the depset of toolchain files that the pass reads.
+      A struct of that `command`, the result of cc_flags as `cc`, and the `verdicts` on all these flags.
     """
-    action = SYCL_ACTIONS.device_compile if target else SYCL_ACTIONS.host_compile
-    command = _command(ctx, build, action, [target] if target else [], compilation, "compile", features)
-    if not target:
-        return struct(flags = command.flags + ["-fsycl"], files = command.files)
+    cc = cc_flags(ctx, command)
+    usable = struct(files = cc.files, others = without_unusable(cc.others))
+    return struct(cc = cc, command = command, verdicts = check_flags(ctx, toolchain, command, usable, *[without_unusable(layer[""]) for layer in copts]))
 
-    # Architectures that share an image must agree about the arguments of a kernel.
-    return struct(flags = command.flags + ["-fno-sycl-dead-args-optimization"], files = command.files) if target.backend == "nvidia" else command
+def own_features(ctx):
+    """Returns a value that is equal for rules whose SYCL features are."""
+    return [name for name in ctx.features if name in FEATURES], [name for name in ctx.disabled_features if name in FEATURES]
 
-def device_link_command(ctx, build, target, compilation):
-    """Like pass_command, for a device link of the split pipeline."""
-    return _command(ctx, build, SYCL_ACTIONS.device_link, [target], compilation, "link")
-
-def driver_command(ctx, build, step, compilation):
-    """Like pass_command, for the "compile" or "link" step of the driver pipeline."""
-    action = SYCL_ACTIONS.driver_compile if step == "compile" else SYCL_ACTIONS.driver_link
-    return _command(ctx, build, action, build.targets, compilation, step)
-
-def common_commands(ctx, build):
-    """Works out, once for a configuration, the commands of targets that choose no features of their own.
+def base_commands(ctx, build, inherited, optimized, requested = []):
+    """Works out the commands of a target that has no flags of its own.
 
     Args:
       ctx: The rule context.
-      build: The result of configure.bzl, so far.
+      build: The result of configure.bzl, less its `commands`.
+      inherited: The result of inherited_flags.
+      optimized: Whether the target will add an -O flag.
+      requested: More features to request.
 
     Returns:
-      Its field `commands`.
+      A dict from (action, name of the device target or "host") to a command. That also has two
+      parts of `before`: its `sanitizers`, and its `shape`, the flags that choose a precompiled header.
     """
-    wanted = [(SYCL_ACTIONS.host_compile, [], "compile")]
+    if optimized or _optimizes(inherited.cc.others + build.copts[0][""] + build.copts[1][""]):
+        requested = requested + ["sycl_explicit_optimization"]
+    commands = {(ACTIONS.host_compile, "host"): _base_command(ctx, build, inherited, ACTIONS.host_compile, None, requested)}
     for target in build.targets:
-        wanted += [(SYCL_ACTIONS.device_compile, [target], "compile"), (SYCL_ACTIONS.device_link, [target], "link")]
-    return {
-        _key(ctx, action, targets, []): _common_command(ctx, build, action, targets, step, [])
-        for action, targets, step in (wanted if build.pipeline == "split" else [])
-    }
+        for action in (ACTIONS.device_compile, ACTIONS.device_link):
+            commands[action, target.name] = _base_command(ctx, build, inherited, action, target, requested)
+    return commands
 
-def _key(ctx, action, targets, requested):
-    on = [name for name in ctx.features + requested if name in FEATURES]
-    off = [name for name in ctx.disabled_features if name in FEATURES]
-    return action, tuple([target.name for target in targets]), tuple(on), tuple(off)
+def _optimizes(flags):
+    return any([flag.startswith("-O") for flag in flags])
 
-def _command(ctx, build, action, targets, compilation, step, requested = []):
-    command = build.commands.get(_key(ctx, action, targets, requested)) or _common_command(ctx, build, action, targets, step, requested)
-    if compilation and (compilation.copts or any(compilation.vendor_copts.values())):
-        own = _user_flags(ctx, [{"": compilation.copts}, compilation.vendor_copts], action, targets, step)
-        command = struct(flags = command.flags + own, files = command.files)
-    if step == "link" and "-fsanitize=address" in command.flags:
-        return struct(flags = command.flags, files = depset(build.toolchain.device_asan, transitive = [command.files]))
-    return command
+def _base_command(ctx, build, inherited, action, target, requested):
+    toolchain, cc = build.toolchain, inherited.cc
+    step = "link" if action == ACTIONS.device_link else "compile"
+    flags = feature_flags(ctx, toolchain, action, [target] if target else [], ctx.features + requested + [CC_FLAGS_FEATURE], without_unusable(cc.others))
+    files, options = [toolchain.files[step]], {"verdicts": inherited.verdicts}
+    direct = [inherited.verdicts]
+    if step == "compile":
+        files.append(cc.files)
+        options["toolchain-dir"] = cc.directories
+    if target:
+        backend = toolchain.backends[target.backend]
+        flags = for_device(flags) + backend_flags(backend)
+        files.append(backend.files[step])
+        if step == "compile":
+            direct.append(toolchain.sources["features.h"])
+            options["device-headers"] = direct[-1].dirname
+    else:
+        flags.append("-fsycl")
+    before = toolchain.flags + cc.library + flags + _COMMON_FLAGS
+    after = _user_flags(ctx, build.copts, step, target) + (build.host_flags if step == "compile" else [])
+    return struct(
+        after = after,
+        before = before,
+        files = depset(direct, transitive = files),
+        options = options,
+        sanitizers = [flag for flag in before if flag.startswith("-fsanitize=")],
+        shape = list(shaping_flags(before)),
+    )
 
-def _common_command(ctx, build, action, targets, step, requested):
-    toolchain = build.toolchain
+def feature_flags(ctx, toolchain, action, targets, features, cc_others = []):
+    """Returns the flags that some features give an action for some device targets; see toolchain/internal/features."""
     wanted = offload(targets) if targets else struct(features = [], variables = {})
-    features = cc_common.configure_features(
+    configuration = cc_common.configure_features(
         ctx = ctx,
         cc_toolchain = toolchain.features,
-        requested_features = ctx.features + requested + wanted.features + build.host_features + (["icpx"] if toolchain.icpx else []),
+        requested_features = features + wanted.features + (["icpx"] if toolchain.icpx else []),
         unsupported_features = ctx.disabled_features,
     )
-    flags = build.flags + cc_common.get_memory_inefficient_command_line(
-        feature_configuration = features,
+    return cc_common.get_memory_inefficient_command_line(
+        feature_configuration = configuration,
         action_name = action,
         variables = cc_common.create_compile_variables(
             cc_toolchain = toolchain.features,
-            feature_configuration = features,
-            variables_extension = wanted.variables,
+            feature_configuration = configuration,
+            variables_extension = wanted.variables | {CC_FLAGS_FEATURE: cc_others},
         ),
     )
-    files = [toolchain.files[step]] + ([build.standard_library] if step == "compile" else [])
-    for backend in {target.backend: None for target in targets}:
-        flags += toolchain.backends[backend].flags
-        files.append(toolchain.backends[backend].files[step])
-    flags += _name_libspirv([toolchain.backends[target.backend].libspirv for target in targets])
-    return struct(flags = _for_action(action, flags) + _user_flags(ctx, build.copts, action, targets, step), files = depset(transitive = files))
 
-# The actions that work for nothing but one device target.
-_DEVICE_ACTIONS = (SYCL_ACTIONS.device_compile, SYCL_ACTIONS.device_link)
+def backend_flags(backend):
+    """Returns the flags that say where a backend's toolkit is. intel/llvm 7.2 installs AMD's libspirv where its driver does not look."""
+    return backend.flags + (["-fsycl-libspirv-path=" + backend.libspirv.path] if backend.libspirv and "/clc/" not in backend.libspirv.path else [])
 
-def _user_flags(ctx, layers, action, targets, step):
-    return _for_action(action, without_lto(user_flags(ctx, layers, step, targets, alone = action in _DEVICE_ACTIONS)))
+def _user_flags(ctx, layers, step, target):
+    flags = without_unusable(user_flags(ctx, layers, step, target))
+    return for_device(flags) if target else flags
 
-def _name_libspirv(files):
-    """intel/llvm 7.2 installs AMD's where its driver does not look. The flag holds for all targets of a command."""
-    paths = {file.path: None for file in files if file}.keys()
-    return ["-fsycl-libspirv-path=" + paths[0]] if len(paths) == 1 and "/clc/" not in paths[0] else []
-
-# Flags that a build gives all its C++ and that only host code can take.
-_HOST_ONLY = ("-fsanitize", "-fno-sanitize", "--coverage", "-fprofile-", "-fcoverage-", "-ftest-coverage", "-fstack-protector", "-fcf-protection")
-
-def _for_action(action, flags):
-    return for_device(flags) if action in _DEVICE_ACTIONS else flags
-
-def for_device(flags):
-    """Leaves out the flags that only host code can take."""
-    return [flag for i, flag in enumerate(flags) if not flag.startswith(_HOST_ONLY) or flags[i - 1].startswith("-X")]
-
-# The peak of a pass is 330 MB for one small kernel and grows with templates.
-# A device link runs up to four tools, each of 180 MB or less for small modules.
-def _resources(_os, _inputs):
-    return {"cpu": 1, "memory": 800}
-
-def run_builder(ctx, build, *, verb, options, flags, inputs, outputs, compilation = None, unused = None, **kwargs):
-    """Registers an action that runs the builder.
+def target_flags(ctx, build, options, headers):
+    """Implements `target_flags` of sycl/private/context.bzl.
 
     Args:
       ctx: The rule context.
       build: The result of configure.bzl.
-      verb: What the builder is to do.
-      options: A dict of its flags. A list or depset repeats the flag; None leaves it out.
-      flags: The compiler's flags.
-      inputs: A depset of the action's inputs.
-      outputs: Its outputs.
-      compilation: For a pass over a source, the result of rules/sources.bzl.
-      unused: For such a pass, the file in which to list the headers that it did not read.
-      **kwargs: Passed on to ctx.actions.run.
+      options: The target's expanded attributes.
+      headers: The compilation context that its sources see.
+
+    Returns:
+      The result of with_flags.
     """
-    toolchain = build.toolchain
-    args = ctx.actions.args()
-    args.use_param_file("@%s", use_always = True)
-    singles = ["-compiler", toolchain.compiler, "-root", toolchain.root] + (["-unused", unused] if unused else [])
-    for name, value in options.items():
-        if type(value) in ("list", "depset"):
-            if value:
-                args.add_all(value, before_each = "-" + name, expand_directories = False)
-        elif value != None:
-            singles += ["-" + name, value]
-    args.add_all(singles, expand_directories = False)
-    if compilation:
-        args.add_all(compilation.headers, before_each = "-declared")
-        args.add_all(compilation.additional_inputs, before_each = "-readable")
-        inputs = depset(compilation.additional_inputs, transitive = [inputs, compilation.headers])
-    args.add("--")
-    if compilation:
-        # As in C++ rules, these go after the toolchain's flags and before the user's.
-        args.add_all(build.flags)
-        _add_compilation(args, compilation, toolchain.root + "/include")
-        flags = flags[len(build.flags):]
-    args.add_all(flags)
+    for name, flags in options.items():
+        error = flags and not name.endswith("defines") and objection_to("{} of {}".format(name, ctx.label), flags, linking = name == "linkopts")
+        if error:
+            fail(error)
+    copts = options["copts"] + options["cxxopts"]
+    return with_flags(ctx, build, openmp_flags(str(ctx.label), copts, headers) + copts, {vendor: options[vendor + "_copts"] for vendor in VENDORS})
 
-    ctx.actions.run(
-        executable = toolchain.builder,
-        arguments = [verb, args],
-        inputs = inputs,
-        outputs = outputs + ([unused] if unused else []),
-        unused_inputs_list = unused,
-        resource_set = _resources,
-        toolchain = None,
-        use_default_shell_env = True,
-        **kwargs
-    )
+def with_flags(ctx, build, copts, vendor_copts = {}, commands = None):
+    """Works out a target's flags. Most targets reuse what `configure` has worked out for the whole build.
 
-def _add_compilation(args, compilation, own_directory):
-    """Adds macros and include directories without flattening them during analysis."""
-    cc = compilation.context
-    args.add_all(cc.defines, format_each = "-D%s")
-    args.add_all(compilation.local_defines, format_each = "-D%s")
-    args.add_all(cc.quote_includes, before_each = "-iquote")
-    args.add_all(cc.includes, format_each = "-I%s")
+    Args:
+      ctx: The rule context.
+      build: The result of configure.bzl.
+      copts: Its own flags.
+      vendor_copts: A dict of those for each vendor.
+      commands: Results of base_commands to take in place of the build's, by its argument `optimized`.
 
-    # The driver adds the SYCL headers itself, after their wrappers of standard headers.
-    others = lambda directory: None if directory == own_directory else directory
-    args.add_all(cc.system_includes, before_each = "-isystem", map_each = others, allow_closure = True)
-    args.add_all(cc.external_includes, before_each = "-isystem", map_each = others, allow_closure = True)
+    Returns:
+      A struct for `command`, with those `copts`.
+    """
+    inherited, optimized = build.inherited, _optimizes(copts)
+    commands = (commands or build.commands)[optimized]
+    if (ctx.features, ctx.disabled_features) != build.features:
+        cc = cc_command(ctx)
+        if cc != inherited.command or CC_FLAGS_FEATURE in ctx.disabled_features:
+            inherited = inherited_flags(ctx, build.toolchain, build.copts, cc)
+        if inherited != build.inherited or own_features(ctx) != build.own_features:
+            commands = base_commands(ctx, build, inherited, optimized)
+    return struct(commands = commands, copts = copts, layers = [{"": copts}, vendor_copts] if copts or any(vendor_copts.values()) else [])
+
+def command(ctx, build, flags, action, target):
+    """Returns the command of one action.
+
+    Args:
+      ctx: The rule context.
+      build: The result of configure.bzl.
+      flags: The result of with_flags.
+      action: One of ACTIONS.
+      target: The device target, or None for the host.
+
+    Returns:
+      A command, with its `shape`.
+    """
+    base = flags.commands[action, target.name if target else "host"]
+    after, files = base.after, base.files
+    if flags.layers:
+        after = after + _user_flags(ctx, flags.layers, "link" if action == ACTIONS.device_link else "compile", target)
+    if not target:
+        after = after + for_host(base.sanitizers + after)
+    elif action == ACTIONS.device_link and "-fsanitize=address" in base.sanitizers + after:
+        files = depset(build.toolchain.device_asan, transitive = [files])
+    return struct(before = base.before, after = after, files = files, options = base.options, shape = base.shape)

@@ -1,31 +1,18 @@
 """Turns the settings of one configuration into what DPC++'s actions need."""
 
-load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")
+load("//sycl/private:catalogue.bzl", "ACTIONS")
+load("//sycl/private:host_arch.bzl", "sycl_host_flags")
 load("//sycl/private:overrides.bzl", "COPT_FLAGS")
-load("//sycl/private:settings.bzl", "resolve_settings", "target_named")
-load("//sycl/private/toolchain:standard_library.bzl", "standard_library_flags")
-load(":command.bzl", "common_commands")
+load("//sycl/private:settings.bzl", "resolve_settings")
+load("//sycl/private/toolchain:cc_flags.bzl", "at_least_cxx17", "cc_command")
+load(":actions/check.bzl", "check_compiler")
+load(":command.bzl", "backend_flags", "base_commands", "feature_flags", "inherited_flags", "own_features")
 load(":requirements.bzl", "unmet_requirement")
-load(":user_flags.bzl", "check_flags", "note")
-load(":versions.bzl", "verified")
+load(":user_flags.bzl", "note", "objection_to")
 
 visibility("//sycl/...")
 
-_COMMON_FLAGS = [
-    "-fPIC",
-    "-Qunused-arguments",
-    "-Wno-unknown-warning-option",
-    # Keep the place and time of the build out of its results.
-    "-no-canonical-prefixes",
-    "-ffile-compilation-dir=.",
-    "-ffile-prefix-map=/proc/self/cwd/=",
-    "-Wno-builtin-macro-redefined",
-    '-D__DATE__="redacted"',
-    '-D__TIME__="redacted"',
-    '-D__TIMESTAMP__="redacted"',
-]
-
-_PIPELINES = ["auto", "split", "driver"]
+_LIBCXX = "This build uses libc++, but the SYCL runtime is built for libstdc++. Choose a C++ toolchain that uses libstdc++."
 
 def configure(ctx, sycl, settings, native):
     """Implements `configure` of sycl/private/context.bzl.
@@ -41,61 +28,62 @@ def configure(ctx, sycl, settings, native):
     """
     toolchain = sycl.internal
     cuda = toolchain.toolkits.get("nvidia")
-    resolved = resolve_settings(
-        settings.values,
-        settings.jit or bool(settings.only),
-        cuda_version = cuda.version if cuda else "",
-        compiler_version = sycl.version,
-        native = native,
-    )
-    targets = [target_named(settings.only)] if settings.only else resolved.targets
-    known = verified(sycl.version)
-    pipeline = known.pipeline if toolchain.pipeline == "auto" else toolchain.pipeline
-    cc_toolchain = find_cc_toolchain(ctx)
-    library_flags, library_error = standard_library_flags(ctx, cc_toolchain, needs_libstdcxx = toolchain.icpx)
-    cpp = ctx.fragments.cpp
+    resolved = resolve_settings(settings.values, settings.jit, cuda_version = cuda.version if cuda else "", compiler_version = sycl.version, native = native)
+    copts = [{"": at_least_cxx17(ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts)}, settings.copts]
+    inherited = inherited_flags(ctx, toolchain, copts, cc_command(ctx))
     for error in [
         resolved.error,
-        "" if pipeline in _PIPELINES else '--@rules_sycl//sycl:pipeline: "{}" is not one of {}.'.format(pipeline, ", ".join(_PIPELINES)),
-        check_flags("--copt or --cxxopt", cpp.copts + cpp.cxxopts, linking = False),
-        library_error,
-        _unmergeable(targets) if pipeline == "driver" else "",
+        objection_to("--copt or --cxxopt", copts[0][""], linking = False),
+        # Intel builds for no other. With other compilers, the action that checks the flags compares the libraries.
+        _LIBCXX if inherited.cc.libcxx and toolchain.icpx else "",
     ] + [
-        check_flags("--@rules_sycl//sycl:" + COPT_FLAGS[vendor], flags, linking = False)
+        objection_to("--@rules_sycl//sycl:" + COPT_FLAGS[vendor], flags, linking = False)
         for vendor, flags in settings.copts.items()
-    ] + [unmet_requirement(toolchain, target) for target in targets]:
+    ] + [unmet_requirement(toolchain, target) for target in resolved.targets]:
         if error:
             return struct(error = error)
-    for text in [] if settings.only else resolved.notes:
+    for text in resolved.notes:
         note(text)
 
-    build = {
-        "copts": [{"": cpp.copts + cpp.cxxopts}, settings.copts],
+    fields = {
+        "copts": copts,
         "error": "",
-        "flags": sycl.flags + _COMMON_FLAGS + library_flags,
-        "host_features": resolved.host_features,
-        "pipeline": pipeline,
-        "precompiles": pipeline == "split" and known.precompiles,
-        "standard_library": cc_toolchain.all_files,
-        "targets": targets,
+        "features": (ctx.features, ctx.disabled_features),
+        "host": resolved.host,
+        "host_flags": sycl_host_flags(resolved.host),
+        "inherited": inherited,
+        "own_features": own_features(ctx),
+        "targets": resolved.targets,
         "toolchain": toolchain,
     }
-    return struct(commands = common_commands(ctx, struct(**build)), description = _describe(struct(**build), sycl.version), **build)
+    build = struct(**fields)
+    first_of_backend = {target.backend: target for target in resolved.targets[::-1]}
+    return struct(
+        all_targets_flags = toolchain.flags + feature_flags(ctx, toolchain, ACTIONS.device_compile, resolved.targets, []),
+        checks = [] if toolchain.checked else [_check(ctx, build, target) for target in first_of_backend.values()],
+        commands = {optimized: base_commands(ctx, build, inherited, optimized) for optimized in (False, True)},
+        description = _describe(build, sycl.version, resolved.host_features),
+        **fields
+    )
 
-def _unmergeable(targets):
-    """Without merging, every NVIDIA GPU gets the lowest architecture's code."""
-    nvidia = [target.name for target in targets if target.backend == "nvidia"]
-    if len(nvidia) < 2 or nvidia[0][-1].isdigit():
-        return ""
-    return ("cuda_arch: in the driver pipeline every GPU runs the lowest architecture's code, and that of {0} does not run on {1}. " +
-            "Add {2}, or use the split pipeline.").format(nvidia[0], nvidia[1], nvidia[0][:-1])
+def _check(ctx, build, target):
+    """Checks the compiler with none of the user's flags but the one that chooses its offload driver."""
+    toolchain, cc = build.toolchain, build.inherited.cc
+    backend = toolchain.backends[target.backend]
+    flags = toolchain.flags + cc.library + feature_flags(ctx, toolchain, ACTIONS.device_link, [target], []) + backend_flags(backend)
+    return check_compiler(ctx, toolchain, target, struct(
+        before = flags + ["-w", "-no-canonical-prefixes"],
+        after = [flag for layer in build.copts for flag in layer[""] if flag.endswith("-offload-new-driver")],
+        files = depset(toolchain.device_asan if "-fsanitize=address" in flags else [], transitive = [cc.files] + toolchain.files.values() + backend.files.values()),
+        options = {},
+    ))
 
-def _describe(build, version):
+def _describe(build, version, host_features):
     toolchain = build.toolchain
     return {
         "adapters": [file.path for file in toolchain.adapters],
         "compiler": {
-            "flags": build.flags,
+            "flags": toolchain.flags + build.inherited.cc.library,
             "kind": "icpx" if toolchain.icpx else "clang",
             "path": toolchain.compiler.path,
             "root": toolchain.root,
@@ -103,10 +91,8 @@ def _describe(build, version):
         },
         "environment": toolchain.cpu_environment,
         "error": "",
-        "host_features": build.host_features,
+        "host_features": host_features,
         "opencl_aot": toolchain.opencl_aot.path if toolchain.opencl_aot else "",
-        "pipeline": build.pipeline,
-        "precompiled_headers": build.precompiles,
         "runtime": [file.path for file in toolchain.runtime],
         "targets": [target.name for target in build.targets],
         "toolkits": {backend: {"root": toolkit.root, "version": toolkit.version} for backend, toolkit in toolchain.toolkits.items()},

@@ -10,10 +10,15 @@ load("//sycl/private:outputs.bzl", "source_output")
 
 visibility("//sycl/...")
 
-def coverage_tools(build, compilation):
+def profile_library(toolchain):
+    """Returns, in a list, the library that host code calls to count its lines or paths."""
+    return [file for file in toolchain.coverage if file.basename.startswith("libclang_rt.profile")][:1]
+
+def coverage_tools(ctx, build, compilation):
     """Finds what counting a target's lines takes.
 
     Args:
+      ctx: The rule context.
       build: The result of configure.bzl.
       compilation: The result of rules/sources.bzl.
 
@@ -23,13 +28,12 @@ def coverage_tools(build, compilation):
     if not compilation.instrumented:
         return None
     toolchain = build.toolchain
-    files = {file.basename: file for file in toolchain.coverage}
-    llvm_cov, library = files.get("llvm-cov"), files.get("libclang_rt.profile.a") or files.get("libclang_rt.profile-x86_64.a")
-    if not llvm_cov or not library:
-        fail("Coverage of {} needs llvm-cov and libclang_rt.profile.a, which the SYCL compiler lacks. ".format(compilation.library) +
+    llvm_cov = ([file for file in toolchain.coverage if file.basename == "llvm-cov"] + [None])[0]
+    if not llvm_cov or not profile_library(toolchain):
+        fail("Coverage of {} needs llvm-cov and libclang_rt.profile.a, which the SYCL compiler lacks. ".format(ctx.label) +
              "Use sycl.conda, or leave the target out with --instrumentation_filter.")
     script = toolchain.sources["coverage.sh"]
-    return struct(files = toolchain.coverage + [script], header = toolchain.sources["coverage.hpp"], library = library, llvm_cov = llvm_cov, script = script)
+    return struct(files = toolchain.coverage + [script], header = toolchain.sources["coverage.hpp"], llvm_cov = llvm_cov, script = script)
 
 def instrumentation(ctx, build, compilation, source):
     """Says what coverage adds to the action that compiles a source for the host.
@@ -44,7 +48,7 @@ def instrumentation(ctx, build, compilation, source):
       A struct of the action's `flags`, `inputs` and `outputs`, and of `notes`
       for InstrumentedFilesInfo. All are lists, and empty without coverage.
     """
-    tools = coverage_tools(build, compilation)
+    tools = coverage_tools(ctx, build, compilation)
     if not tools:
         return struct(flags = [], inputs = [], outputs = [], notes = [])
 

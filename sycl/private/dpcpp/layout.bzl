@@ -39,8 +39,8 @@ _RESOURCE_DIRECTORY = ["{resources}/include/stddef.h"]
 _GROUPS = {
     "amd_builtins": _libspirv("amdgcn"),
     "amd_link": _tools("lld") + ["{device}/devicelib-*amd*.bc"] + _RESOURCE_DIRECTORY,
-    "bundler": _tools("append-file", "clang-offload-bundler", "clang-offload-packager", "llvm-objcopy"),
-    "compiler_headers": ["{resources}/include/**", "{resources}/share/*", "opt/compiler/include/*"],
+    "bundler": _tools("clang-offload-bundler", "clang-offload-packager", "llvm-objcopy", "llvm-offload-binary"),
+    "compiler_headers": _tools("append-file") + ["{resources}/include/**", "{resources}/share/*", "opt/compiler/include/*"],
     "coverage": _tools("llvm-cov") + ["{resources}/lib/x86_64*/libclang_rt.profile.a", "{resources}/lib/linux/libclang_rt.profile-x86_64.a"],
     # The device opens these itself, by names that it works out from the processor.
     "cpu_runtime": [
@@ -62,8 +62,7 @@ _GROUPS = {
     "runtime": ["bin/sycl-ls"] + _libraries("libsycl-fallback-*.spv", "libsycl-native-*.spv", "libsycl-preview.so.?", "libsycl-preview.so.??", "libur_adapter_*.so.?"),
     # The device libraries are objects for the new offload driver and before oneAPI 2025, and otherwise bitcode.
     "spirv_link": _tools("llvm-spirv") + ["{device}/libsycl-*.bc", "{device}/libsycl-*.o"],
-    # Releases differ in whether clang or llc compiles the wrapped images.
-    "wrapper": _tools("clang", "clang-offload-wrapper", "llc", "llvm-objcopy"),
+    "wrapper": _tools("clang", "clang-offload-wrapper", "llvm-objcopy"),
 }
 
 # What a group's patterns match but its actions do not read.
@@ -96,7 +95,7 @@ def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, oclo
     Args:
       name: The target's name.
       path: The directory that holds the `bin`, `include` and `lib` of oneAPI's compiler or of intel/llvm, relative to the package.
-      version: The version of Intel's compiler, such as `2025.3.2`. Without it the `driver` pipeline is used.
+      version: The version of Intel's compiler, such as `2025.3.2`. With it, an architecture that the compiler lacks is refused before any compile.
       cuda: A `sycl_toolkit`, for NVIDIA targets.
       rocm: A `sycl_toolkit`, for AMD targets.
       ocloc: A `sycl_toolkit`, for Intel GPUs.

@@ -26,18 +26,10 @@ def offload(targets):
         members = [target for target in targets if target.backend == name]
         if not members:
             continue
-
-        # The runtime takes the last NVIDIA image on any GPU, and only the lowest
-        # architecture's PTX runs on them all.
-        if name == "nvidia":
-            members = members[::-1]
-
-        # The driver puts aliases ahead of a triple's architectures, so to keep the
-        # order a backend is written wholly in one form or the other.
         aliases = [target_alias(target) for target in members]
-        entries += aliases if all(aliases) else [backend.short_triple]
+        entries += [alias for alias in aliases if alias] + ([] if all(aliases) else [backend.short_triple])
         if name != "spirv":
             features.append("sycl_" + name)
-            variables["sycl_%s_archs" % name] = [] if all(aliases) else [target.arch for target in members]
+            variables["sycl_%s_archs" % name] = [target.arch for target in members if not target_alias(target)]
     variables["sycl_targets"] = ",".join(entries)
     return struct(features = features, variables = variables)

@@ -7,8 +7,8 @@ OPENMP_DEFINE = "RULES_SYCL_OPENMP"
 
 _FLAGS = ("-fopenmp", "-fopenmp=libiomp5", "-fopenmp=libomp", "-fiopenmp", "-qopenmp")
 
-def library_flags(where, flags, headers):
-    """Implements `library_flags` of sycl/private/context.bzl.
+def openmp_flags(where, flags, headers):
+    """Says what depending on OpenMP adds to a target's flags.
 
     Args:
       where: The target's label, as text.

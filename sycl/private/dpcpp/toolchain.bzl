@@ -1,35 +1,18 @@
 """The toolchain rule of DPC++: Intel's icpx, or intel/llvm."""
 
-load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:providers.bzl", "SyclToolchainInfo")
 load("//sycl/private/dpcpp/runtime:runtime.bzl", "runtime")
+load(":actions/compile.bzl", "compile")
+load(":actions/link.bzl", "link")
+load(":actions/precompile.bzl", "precompile", "prepare")
+load(":command.bzl", "target_flags")
 load(":configure.bzl", "configure")
-load(":host_link.bzl", "host_link")
-load(":listing.bzl", "listing")
-load(":openmp.bzl", "library_flags")
-load(":pipelines.bzl", "compile", "link", "share")
-load(":prebuilt.bzl", "unpack")
-load(":precompiled.bzl", "precompile", "prepare")
 load(":toolkit.bzl", "SyclToolkitInfo", "directory_of")
-load(":user_flags.bzl", "check_flags")
 
 visibility("//sycl/...")
 
-_ACTIONS = struct(
-    check_flags = check_flags,
-    compile = compile,
-    configure = configure,
-    host_link = host_link,
-    library_flags = library_flags,
-    link = link,
-    listing = listing,
-    precompile = precompile,
-    prepare = prepare,
-    runtime = runtime,
-    share = share,
-    unpack = unpack,
-)
+_ACTIONS = struct(compile = compile, configure = configure, link = link, precompile = precompile, prepare = prepare, runtime = runtime, target_flags = target_flags)
 
 # The groups of a compiler's files. layout.bzl says what is in each.
 _GROUPS = [
@@ -63,38 +46,42 @@ def _dpcpp_toolchain_impl(ctx):
     cpu_device = [file for file in files.cpu_runtime if file.basename == "libintelocl.so"]
     cpu_environment = {ctx.attr.loader_variable: cpu_device[0].path if cpu_device else ""}
     driver = [ctx.file.compiler] + files.driver_libraries
+    sources = {file.basename: file for file in files._sources}
     internal = struct(
         adapters = files.adapters,
         backends = _backends(files, toolkits, cpu_environment),
         builder = ctx.attr._builder[DefaultInfo].files_to_run,
+        checked = ctx.attr.checked,
         compiler = ctx.file.compiler,
         coverage = files.coverage + files.driver_libraries,
         cpu_environment = cpu_environment,
+        # The C++ rules search these for SYCL's headers. The SYCL compiler's driver finds them by itself.
+        cxx_includes = [sources["cg_types.hpp"].dirname.removesuffix("/sycl/detail"), directory_of(ctx) + "/include"],
         device_asan = files.device_asan,
         features = ctx.attr._features[cc_common.CcToolchainInfo],
         files = {
-            "bundle": depset(files.bundler),
             "compile": depset(driver + files.headers + files.compiler_headers),
+            "driver": depset(driver),
             "link": depset(driver + files.bundler + files.linker + files.wrapper),
             "wrap": depset(driver + files.wrapper),
         },
+        flags = ["--intel"] if ctx.attr.icpx else [],
         headers = depset(files.headers),
         host_libraries = files.host_libraries,
         host_linker = files.host_linker + files.driver_libraries,
         icpx = ctx.attr.icpx,
         libsycl = ctx.file.libsycl,
         opencl_aot = files.opencl_aot[0] if files.opencl_aot and cpu_device else None,
-        pipeline = ctx.attr._pipeline[BuildSettingInfo].value.lower(),
         root = directory_of(ctx),
         runtime = [ctx.file.libsycl] + files.runtime + files.cpu_runtime,
-        sources = {file.basename: file for file in files._sources},
+        sources = sources,
         toolkits = toolkits,
     )
     return [platform_common.ToolchainInfo(missing = "", sycl = SyclToolchainInfo(
         actions = _ACTIONS,
         compiler = ctx.file.compiler,
         compiler_files = internal.files["compile"],
-        flags = ["--intel"] if ctx.attr.icpx else [],
+        flags = internal.flags,
         implementation = "dpcpp",
         internal = internal,
         version = ctx.attr.version,
@@ -137,6 +124,7 @@ dpcpp_toolchain = rule(
     doc = "A SYCL compiler and runtime in one directory, with the toolkits that the build needs.",
     attrs = {name: attr.label_list(allow_files = True) for name in _GROUPS} | {
         "adapters": attr.label_list(doc = "More shared libraries for the runtime.", allow_files = True),
+        "checked": attr.bool(doc = "Whether these files are known to pass the compiler check, which builds then skip."),
         "compiler": attr.label(doc = "The clang++ driver.", allow_single_file = True),
         "cuda": attr.label(providers = [SyclToolkitInfo]),
         "icpx": attr.bool(doc = "Whether this is Intel's compiler and not intel/llvm."),
@@ -148,7 +136,6 @@ dpcpp_toolchain = rule(
         "version": attr.string(),
         "_builder": attr.label(default = "//sycl/private/toolchain:builder"),
         "_features": attr.label(default = "//sycl/private/toolchain:features"),
-        "_pipeline": attr.label(default = "//sycl:pipeline"),
-        "_sources": attr.label_list(default = ["//sycl/private/dpcpp:huge.ld", "//sycl/private/dpcpp:precompiled.hpp", "//sycl/private/dpcpp/runtime:sources"], allow_files = True),
+        "_sources": attr.label_list(default = ["//sycl/private/dpcpp:sources", "//sycl/private/dpcpp/runtime:sources"], allow_files = True),
     },
 )

@@ -1,17 +1,39 @@
-"""Users' flags that the pipeline must know of, or cannot honour."""
+"""Users' flags that the rules must know of, or cannot honour."""
 
 visibility("//sycl/...")
 
 # By the start of a flag, why it cannot work.
 _REFUSED = {
-    "--offload-new-driver": "but the rules do not support the new offload driver. Remove it.",
-    "-foffload-lto": "which needs the new offload driver, and the rules do not support that. Remove it.",
+    "-foffload-lto": "but the rules link device code library by library. Remove it; the feature whole_program gives one device link.",
     "-fsycl-host-compiler": "but the rules compile the host code of SYCL sources with the SYCL compiler, against the C++ toolchain's " +
                             "standard library. Remove it, and move code that needs another compiler to a cc_library.",
 }
 
-# These would leave the SYCL compiler's own bitcode in host objects, which the C++ toolchain's linker cannot read.
-_LTO = ("-flto", "-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-fwhole-program-vtables", "-ipo")
+# Link-time optimization would leave the SYCL compiler's own bitcode in host objects, which the C++ toolchain's linker
+# cannot read. Split debug information would go to a file that no action declares, so it stays in the object.
+_UNUSABLE = ("-flto", "-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-fwhole-program-vtables", "-ipo", "-gsplit-dwarf")
+
+# Flags that make host code count its paths, for which a program needs the compiler's own library.
+PROFILING = ("--coverage", "-fcs-profile-generate", "-fprofile-arcs", "-fprofile-generate", "-fprofile-instr-generate")
+
+# Instrumentation and hardening that only host code can take.
+_HOST_ONLY = PROFILING + (
+    "-fcf-protection",
+    "-fcoverage-",
+    "-finstrument-function",
+    "-fno-sanitize",
+    "-fpatchable-function-entry",
+    "-fprofile-",
+    "-fsanitize",
+    "-fsplit-stack",
+    "-ftest-coverage",
+    "-fxray-",
+    "-fzero-call-used-regs",
+    "-pg",
+)
+
+# Flags of the device link, which CMake's users have among the linker's.
+_DEVICE_LINK = ("--offload-", "-Xcuda-", "-Xs", "-fno-sycl-", "-foffload-", "-fpreview-breaking-changes", "-fsycl-", "-ftarget-")
 
 def writes_dumps(flag):
     """Whether a flag leaves files where an action runs, from where Bazel would throw them away."""
@@ -20,20 +42,39 @@ def writes_dumps(flag):
 def note(text):
     print(text)  # buildifier: disable=print
 
-def without_lto(flags):
-    """Drops the flags of link-time optimization, each with the -Xarch_host or the like before it."""
+def without_unusable(flags):
+    """Drops the _UNUSABLE flags, each with the -Xarch_host or the like before it."""
     return [
         flag
         for flag, next in zip(flags, flags[1:] + [""])
-        if not flag.startswith(_LTO) and not (flag.startswith("-X") and next.startswith(_LTO))
+        if not flag.startswith(_UNUSABLE) and not (flag.startswith("-X") and next.startswith(_UNUSABLE))
     ]
+
+def for_device(flags):
+    """Leaves out the flags that only host code can take, unless -Xarch_device or the like asks for them."""
+    return [flag for i, flag in enumerate(flags) if not flag.startswith(_HOST_ONLY) or flags[i - 1].startswith("-X")]
+
+def for_host(flags):
+    """Keeps sanitizers from calling functions that the C++ toolchain's libraries for them may be too old to have.
+
+    Args:
+      flags: Those of a host pass.
+
+    Returns:
+      The flags to add.
+    """
+    asked = [name for flag in flags if flag.startswith("-fsanitize=") for name in flag.removeprefix("-fsanitize=").split(",")]
+    added = ["-fno-sanitize=function"] if "undefined" in asked and "function" not in asked else []
+
+    # ThreadSanitizer sees the plain memcpy just as well.
+    return added + (["-mllvm", "-tsan-instrument-memintrinsics=0"] if "thread" in asked else [])
 
 def has_flag(build, compilation, flag):
     """Says whether the user gives a flag to all of a target's device code."""
-    return flag in compilation.copts or any([flag in layer.get("", []) for layer in build.copts])
+    return flag in compilation.flags.copts or any([flag in layer.get("", []) for layer in build.copts])
 
-def check_flags(where, flags, linking):
-    """Implements `check_flags` of sycl/private/context.bzl.
+def objection_to(where, flags, linking):
+    """Says why some of the user's flags cannot be honoured.
 
     Args:
       where: What to call the place of the flags.
@@ -64,4 +105,7 @@ def check_flags(where, flags, linking):
                 setting = "intel_arch"
             return ("{} has {}, but the rules choose device targets themselves, the same for compiling and linking. " +
                     "Use --@rules_sycl//sycl:{setting} or the attribute {setting}.").format(where, flag, setting = setting)
+        if linking and flag.startswith(_DEVICE_LINK):
+            return ("{} has {}, a flag of the device link, but linkopts go to the C++ toolchain's linker. Move it, with any value, to the cxxopts " +
+                    "of each SYCL target whose kernels need it, or give it to all with --@rules_sycl//sycl:copt.").format(where, flag)
     return ""

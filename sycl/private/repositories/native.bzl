@@ -1,6 +1,6 @@
-"""The repository that says what "native" stands for on this machine."""
+"""The repositories that say what "native" stands for on this machine."""
 
-load("//sycl/private:settings/probe.bzl", "TIMEOUT_SECONDS", "probe")
+load("//sycl/private:settings/probe.bzl", "TIMEOUT_SECONDS", "host_cpu", "probe")
 
 visibility("//sycl/private/...")
 
@@ -35,4 +35,16 @@ sycl_native = repository_rule(
     local = True,
     configure = True,
     environ = ["PATH"],
+)
+
+def _sycl_host_cpu_impl(repository_ctx):
+    repository_ctx.file("BUILD.bazel", 'exports_files(["cpu.bzl"])\n')
+    text = repository_ctx.read("/proc/cpuinfo", watch = "no") if repository_ctx.path("/proc/cpuinfo").exists else ""
+    repository_ctx.file("cpu.bzl", "NATIVE_CPU = {}\n".format(host_cpu(text)))
+
+sycl_host_cpu = repository_rule(
+    implementation = _sycl_host_cpu_impl,
+    doc = "Names this machine's CPU in a file that a transition can load. Every build loads it, so it runs no program.",
+    local = True,
+    configure = True,
 )

@@ -10,6 +10,9 @@ load(":device_code.bzl", "device_code_aspect")
 
 visibility("//sycl/...")
 
+# Marks the attributes in which --compile_one_dependency looks for a file.
+COMPILED = ["DIRECT_COMPILE_TIME_INPUT"]
+
 def like_cc(name):
     """Returns the documentation of an attribute that the C++ rules have too."""
     return "As `{}` of the C++ rules.".format(name)
@@ -43,6 +46,7 @@ COMMON_ATTRS = CC_TOOLCHAIN_ATTRS | CONFIGURATION_ATTRS | {
         doc = "C++ sources, which the SYCL compiler compiles; C and assembly, which the C++ toolchain compiles; " +
               "private headers; and prebuilt objects and libraries.",
         allow_files = True,
+        flags = COMPILED,
     ),
     "_runtime": attr.label(default = "//sycl/private:runtime"),
 }

@@ -12,7 +12,7 @@ load(":configuration.bzl", "context_of")
 load(":device_code.bzl", "device_code_below", "prebuilt_files")
 load(":objects.bzl", "build_objects", "collect_runfiles")
 load(":options.bzl", "expand")
-load(":program.bzl", "link_program", "shared_libraries")
+load(":program.bzl", "link_program", "shared_libraries", "strip_program")
 load(":sources.bzl", "prepare_sources")
 load(":whole_program.bzl", "members_of")
 
@@ -23,17 +23,18 @@ def _program_providers(ctx, extra_objects = [], environment = {}):
     below = device_code_below(ctx.attr, prebuilt_files(ctx.files))
     members = members_of(ctx, context, below, shared_libraries(ctx)[1])
     static = bool(members) or {"fully": False, "off": True}.get(context.dynamic_mode, ctx.attr.linkstatic)
-    sources = prepare_sources(ctx, context, str(ctx.label), ["static_linking_mode" if static else "dynamic_linking_mode"])
+    sources = prepare_sources(ctx, context, ["static_linking_mode" if static else "dynamic_linking_mode"])
 
     # A prebuilt library needs the runtime's objects as much as the program's own sources would.
-    extra_objects = extra_objects + ctx.attr._runtime[SyclRuntimeInfo].objects
+    extra_objects = extra_objects + sources.compilation.runtime.objects
     built = build_objects(ctx, context, sources, below, members = members, extra_objects = extra_objects)
     program = link_program(ctx, sources, built, members, static)
+    strip_program(ctx, sources.cc, program.file)
     if ctx.configuration.coverage_enabled:
         # For Bazel's collector, which reads the counts of C++ dependencies.
         environment = environment | {"COVERAGE_GCOV_PATH": sources.cc["cc_toolchain"].gcov_executable}
     return [
-        DefaultInfo(executable = program.file, runfiles = collect_runfiles(ctx, program.shared_libraries)),
+        DefaultInfo(executable = program.file, runfiles = collect_runfiles(ctx, sources, program.shared_libraries)),
         CcInfo(compilation_context = sources.exported),
         RunEnvironmentInfo(
             environment = environment | {name: expand(ctx, "env", value) for name, value in ctx.attr.env.items()},
@@ -78,6 +79,7 @@ sycl_binary = rule(
     cfg = program_transition,
     executable = True,
     fragments = ["cpp"],
+    outputs = {"stripped": "%{name}.stripped"},
     provides = [CcInfo],
     toolchains = TOOLCHAINS,
 )
@@ -99,6 +101,7 @@ sycl_test = rule(
     },
     cfg = program_transition,
     fragments = ["cpp"],
+    outputs = {"stripped": "%{name}.stripped"},
     provides = [CcInfo],
     test = True,
     toolchains = TOOLCHAINS,

@@ -4,7 +4,6 @@ A transition on an attribute runs for every target, and is slow even if it chang
 So the macros set such an attribute only where it may change something.
 """
 
-load("//sycl/private:context.bzl", "prepared_results")
 load("//sycl/private:header_flags.bzl", "may_shape_a_header")
 load("//sycl/private:overrides.bzl", "attributes_transition", "own_prepared_transition")
 load("//sycl/private:providers.bzl", "SyclContextInfo", "SyclPreparedInfo")
@@ -38,8 +37,8 @@ def context_of(ctx):
     return _settings(ctx)[SyclContextInfo]
 
 def prepared_for(ctx):
-    """Lists a rule's prepared results, as checked_context gives them: those of all targets, then those for its own flags."""
-    return [_settings(ctx)[SyclPreparedInfo].results, prepared_results(ctx.split_attr.own_prepared)]
+    """Lists a rule's prepared results: those of all targets, then any for its own flags."""
+    return [target[SyclPreparedInfo].results for target in [_settings(ctx)] + (ctx.attr.own_prepared or [])]
 
 def _settings(ctx):
     return ctx.attr.shared_settings or ctx.attr.own_settings[0]

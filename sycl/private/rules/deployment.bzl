@@ -15,6 +15,9 @@ def _sycl_deployment_impl(ctx):
     _check(ctx, shared)
 
     runtime = ctx.attr._runtime[SyclRuntimeInfo] if SyclRuntimeInfo in ctx.attr._runtime else None
+    for variant in runtime.variants.values() if runtime else []:
+        if variant.libraries[0].dynamic_library in info.default_runfiles.files.to_list():
+            runtime = variant
     runfiles = _runfiles(ctx, binary, info.default_runfiles, runtime)
     args = ctx.actions.args()
     args.use_param_file("@%s", use_always = True)
@@ -120,6 +123,9 @@ def _headers(target):
         return {_in_repository(file): file for file in target.files.to_list()}
     context = target[CcInfo].compilation_context
     headers = context.headers.to_list() if SyclRuntimeInfo in target else context.direct_public_headers + context.direct_textual_headers
+
+    # The guard that the C++ rules get in place of one of SYCL's headers needs Bazel's order of directories.
+    headers = [file for file in headers if "/dpcpp/for_cxx/" not in file.path]
 
     # With strip_include_prefix or include_prefix, a header is there under its old name too.
     renamed = [file for file in headers if "/_virtual_includes/" in file.path]

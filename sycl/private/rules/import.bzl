@@ -3,6 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
+load("//sycl/private:runtime.bzl", "cc_arguments")
 load(":attrs.bzl", "like_cc")
 load(":configuration.bzl", "context_of")
 load(":device_code.bzl", "device_code_below")
@@ -14,12 +15,10 @@ visibility(["//docs", "//sycl/..."])
 
 def _sycl_import_impl(ctx):
     context = context_of(ctx)
-    if context.error:
-        return [CcInfo()]
-    sources = prepare_sources(ctx, context, str(ctx.label))
-    files, library = _prebuilt(ctx, sources.cc)
+    files, library = _prebuilt(ctx, cc_arguments(ctx))
+    sources = prepare_sources(ctx, context, imported = files)
     below = device_code_below(ctx.attr)
-    built = build_objects(ctx, context, sources, below, imported = files)
+    built = build_objects(ctx, context, sources, below)
 
     # The prebuilt host code knows nothing of the object that registers its images.
     images = [_archive(ctx.label.name + ".images", built.outputs, True, sources.cc)] if files else []

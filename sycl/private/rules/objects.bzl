@@ -1,14 +1,12 @@
 """Has the toolchain turn a target's sources into objects."""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("//sycl/private:providers.bzl", "SyclInfo", "SyclRuntimeInfo")
+load("//sycl/private:providers.bzl", "SyclInfo")
 load(":device_code.bzl", "listings", "named_header")
 
 visibility("//sycl/...")
 
-_NOTHING_LINKED = struct(alwayslink = False, archives = [], objects = [])
-
-def build_objects(ctx, context, sources, below, shared = [], imported = [], members = [], extra_objects = []):
+def build_objects(ctx, context, sources, below, members = [], extra_objects = []):
     """Compiles a target's SYCL sources and links their device code.
 
     Args:
@@ -16,8 +14,6 @@ def build_objects(ctx, context, sources, below, shared = [], imported = [], memb
       context: SyclContextInfo.
       sources: The result of prepare_sources.
       below: SyclDeviceCodeInfo of the dependencies.
-      shared: The work that other configurations do.
-      imported: Prebuilt files whose device code takes the place of the sources'.
       members: Libraries whose device code is linked with the target's own; see whole_program.bzl.
       extra_objects: More objects to include.
 
@@ -27,39 +23,31 @@ def build_objects(ctx, context, sources, below, shared = [], imported = [], memb
       `libraries` to link beside them; `linkopts` and their `linker_inputs`; and the `providers` that every SYCL rule returns.
     """
     actions, build, compilation = context.actions, context.build, sources.compilation
-    runtime = ctx.attr._runtime[SyclRuntimeInfo]
-    compiled = None
-    if compilation.sources:
-        compiled = actions.compile(ctx, build, compilation, shared)
-    elif imported:
-        compiled = actions.unpack(ctx, build, compilation, imported)
+    compiled = actions.compile(ctx, build, compilation) if compilation.sources or compilation.imported else None
     units = ([compiled] if compiled else []) + [member.compiled for member in members]
-    linked = actions.link(ctx, build, compilation, units, below.callable) if units else _NOTHING_LINKED
-    listing = actions.listing(ctx, build, compilation, units, below.callable) if units else []
-    host = actions.host_link(ctx, build, compilation, runtime, sources.linkopts, struct(imported = imported, others = below.prebuilt))
+    linked = actions.link(ctx, build, compilation, units, below)
 
     host_outputs = _with_objects(sources.outputs, compiled.objects if compiled else [])
-    outputs = _with_objects(host_outputs, linked.objects + extra_objects + (runtime.objects if units else []))
-    link_inputs = compiled.link_inputs if compiled else []
+    outputs = _with_objects(host_outputs, linked.objects + extra_objects + (compilation.runtime.objects if units else []))
     return struct(
         alwayslink = linked.alwayslink,
         compiled = compiled,
         host_outputs = host_outputs,
         libraries = [cc_common.create_library_to_link(pic_static_library = file, alwayslink = True, **sources.cc) for file in linked.archives],
-        linker_inputs = ctx.files.additional_linker_inputs + host.inputs + link_inputs,
-        linkopts = host.flags + [file.path for file in link_inputs],
+        linker_inputs = ctx.files.additional_linker_inputs + linked.inputs,
+        linkopts = linked.flags,
         outputs = outputs,
         providers = [
             OutputGroupInfo(
                 compilation_outputs = depset(outputs.pic_objects),
-                device_code = listings(ctx.attr, listing),
+                device_code = listings(ctx.attr, linked.listing),
                 sycl_reports = depset(compiled.reports if compilation.sources else []),
-                _validation = depset(host.checks),
+                _validation = depset(linked.checks),
             ),
             SyclInfo(
                 architectures = [target.name for target in context.build.targets],
                 compilation_context = compilation.context,
-                copts = compilation.copts,
+                copts = compilation.flags.copts,
                 local_defines = compilation.local_defines,
                 rdc = getattr(ctx.attr, "rdc", False),
                 srcs = compilation.sources,
@@ -80,10 +68,10 @@ def _with_objects(outputs, objects):
     more = cc_common.create_compilation_outputs(objects = depset(objects), pic_objects = depset(objects))
     return cc_common.merge_compilation_outputs(compilation_outputs = [outputs, more])
 
-def collect_runfiles(ctx, files = []):
+def collect_runfiles(ctx, sources, files = []):
     """Returns the runfiles of a target: some files, its data, its dependencies' and the SYCL runtime."""
     targets = [target for name in ("data", "srcs", "deps", "implementation_deps", "dynamic_deps") for target in getattr(ctx.attr, name, [])]
     targets += named_header(ctx.attr)
     return ctx.runfiles(files = getattr(ctx.files, "data", []) + files).merge_all(
-        [target[DefaultInfo].default_runfiles for target in targets] + [ctx.attr._runtime[SyclRuntimeInfo].runfiles],
+        [target[DefaultInfo].default_runfiles for target in targets] + [sources.compilation.runtime.runfiles],
     )

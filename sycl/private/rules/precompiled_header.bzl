@@ -3,9 +3,8 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
-load("//sycl/private:overrides.bzl", "inputs_transition")
 load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo")
-load(":attrs.bzl", "COMMON_ATTRS", "like_cc")
+load(":attrs.bzl", "COMMON_ATTRS")
 load(":configuration.bzl", "context_of")
 load(":device_code.bzl", "device_code_aspect", "device_code_below", "listings")
 load(":objects.bzl", "collect_runfiles")
@@ -16,12 +15,10 @@ visibility(["//docs", "//sycl/..."])
 def _sycl_precompiled_header_impl(ctx):
     context = context_of(ctx)
     header = ctx.file.hdr
-    if context.error:
-        return [CcInfo(), SyclPrecompiledHeaderInfo(header = header, label = str(ctx.label), results = {})]
-    sources = prepare_sources(ctx, context, str(ctx.label))
+    sources = prepare_sources(ctx, context)
     results = context.actions.precompile(ctx, context.build, sources.compilation, header)
     return [
-        DefaultInfo(runfiles = collect_runfiles(ctx)),
+        DefaultInfo(runfiles = collect_runfiles(ctx, sources)),
         CcInfo(
             compilation_context = sources.exported,
             linking_context = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]).linking_context,
@@ -37,12 +34,9 @@ sycl_precompiled_header = rule(
     implementation = _sycl_precompiled_header_impl,
     doc = "A header that is precompiled once for the host and once for each device target, for all the targets that name it in " +
           "`precompiled_header`. They need the same flags as it has; one that would change the header is an error.",
-    # The inputs are those that a library's twins see; see overrides.bzl.
     attrs = {name: value for name, value in COMMON_ATTRS.items() if name not in _NOT_FOR_HEADERS} | {
-        "additional_compiler_inputs": attr.label_list(doc = like_cc("additional_compiler_inputs"), allow_files = True, cfg = inputs_transition),
-        "deps": attr.label_list(doc = "The libraries whose headers it includes.", providers = [CcInfo], aspects = [device_code_aspect], cfg = inputs_transition),
-        "hdr": attr.label(doc = "The header.", allow_single_file = True, mandatory = True, cfg = inputs_transition),
-        "_inputs": attr.label(default = "//sycl/private:context", cfg = inputs_transition),
+        "deps": attr.label_list(doc = "The libraries whose headers it includes.", providers = [CcInfo], aspects = [device_code_aspect]),
+        "hdr": attr.label(doc = "The header.", allow_single_file = True, mandatory = True),
     },
     fragments = ["cpp"],
     provides = [CcInfo, SyclPrecompiledHeaderInfo],

@@ -4,7 +4,6 @@ load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("@rules_cc//cc/common:cc_shared_library_info.bzl", "CcSharedLibraryInfo")
-load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 load(":device_code.bzl", "named_header")
 load(":whole_program.bzl", "without_images")
 
@@ -23,7 +22,7 @@ def link_program(ctx, sources, built, members, static):
     Returns:
       A struct of `file` and `shared_libraries`, those that it loads.
     """
-    runtime = ctx.attr._runtime[SyclRuntimeInfo]
+    runtime = sources.compilation.runtime
     deps = ctx.attr.deps + named_header(ctx.attr) + ([ctx.attr.malloc] if ctx.attr.malloc else [])
     shared_inputs, inside = shared_libraries(ctx)
     inputs = depset(
@@ -62,6 +61,19 @@ def link_program(ctx, sources, built, members, static):
         for library in linker_input.libraries
         if library.dynamic_library and not (static and (library.static_library or library.pic_static_library))
     ])
+
+def strip_program(ctx, cc, program):
+    """Writes NAME.stripped, a copy of a program without its debug information, as the C++ rules do."""
+    ctx.actions.run(
+        executable = cc["cc_toolchain"].strip_executable,
+        arguments = ["-S", "-p", "-o", ctx.outputs.stripped.path, program.path],
+        inputs = depset([program], transitive = [cc["cc_toolchain"].all_files]),
+        outputs = [ctx.outputs.stripped],
+        mnemonic = "CcStrip",
+        progress_message = "Stripping %{label}",
+        toolchain = None,
+        use_default_shell_env = True,
+    )
 
 def shared_libraries(ctx):
     """Reads a program's dynamic_deps.

@@ -3,11 +3,12 @@
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//sycl/private:host_arch.bzl", "cc_host_flags")
 load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo", "SyclRuntimeInfo")
-load("//sycl/private:runtime.bzl", "cc_arguments")
+load("//sycl/private:runtime.bzl", "cc_arguments", "runtime_for")
 load(":configuration.bzl", "prepared_for")
 load(":device_code.bzl", "named_header")
-load(":options.bzl", "expand", "expand_options", "generated_root")
+load(":options.bzl", "expand", "expand_options")
 
 visibility("//sycl/...")
 
@@ -23,26 +24,27 @@ _KIND_OF = {extension: kind for kind, extensions in _KINDS.items() for extension
 def _kind(file):
     return "library" if ".so." in file.basename else _KIND_OF.get(file.extension)
 
-def prepare_sources(ctx, context, library, features = []):
+def prepare_sources(ctx, context, features = [], imported = []):
     """Prepares a target's sources for compiling, and compiles those in C.
 
     Args:
       ctx: The rule context.
       context: SyclContextInfo.
-      library: The label of the target that they belong to, as text.
       features: More features to request of the C++ toolchain.
+      imported: Prebuilt files whose device code takes the place of the sources'.
 
     Returns:
       A struct of `compilation`, what the toolchain needs; `exported`, the compilation
       context for dependents; `outputs`, the C and prebuilt objects; `libraries`, the
-      prebuilt ones; `linkopts`; and `cc`, the arguments that every cc_common call takes.
+      prebuilt ones; and `cc`, the arguments that every cc_common call takes.
     """
-    options = expand_options(ctx, context, library)
+    options = expand_options(ctx)
+    runtime = runtime_for(ctx.attr._runtime[SyclRuntimeInfo], options["copts"] + options["cxxopts"])
     files = {kind: [] for kind in _KINDS}
     for file in getattr(ctx.files, "srcs", []):
         if file.is_directory or not _kind(file):
             fail("srcs of {} has {}, which is not a file of a known kind ({}). A file that is only included belongs in textual_hdrs.".format(
-                library,
+                ctx.label,
                 file.short_path,
                 ", ".join(sorted(_KIND_OF)),
             ))
@@ -56,17 +58,17 @@ def prepare_sources(ctx, context, library, features = []):
         textual_hdrs = getattr(ctx.files, "textual_hdrs", []),
         include_prefix = getattr(ctx.attr, "include_prefix", ""),
         strip_include_prefix = getattr(ctx.attr, "strip_include_prefix", ""),
-        quote_includes = [paths.normalize(paths.join(generated_root(ctx), ctx.label.workspace_root))],
+        quote_includes = [paths.normalize(paths.join(ctx.bin_dir.path, ctx.label.workspace_root))],
         system_includes = _include_directories(ctx),
-        defines = options.defines,
-        compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps] + [ctx.attr._runtime[SyclRuntimeInfo].compilation_context],
+        defines = options["defines"],
+        compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps] + [runtime.compilation_context],
         **cc
     )
     private = [dep[CcInfo].compilation_context for dep in getattr(ctx.attr, "implementation_deps", []) + named_header(ctx.attr)]
     named = ctx.attr.precompiled_header[SyclPrecompiledHeaderInfo] if named_header(ctx.attr) else None
     seen = cc_common.merge_compilation_contexts(compilation_contexts = [exported] + private) if private else exported
-    local_defines = options.local_defines + _runfiles_defines(ctx)
-    copts = (["-include", named.header.path] if named else []) + options.copts + options.cxxopts
+    local_defines = options["local_defines"] + _runfiles_defines(ctx)
+    sycl_options = options | {"copts": (["-include", named.header.path] if named else []) + options["copts"]}
 
     outputs = [cc_common.create_compilation_outputs(objects = depset(files["object"]), pic_objects = depset(files["object"]))]
     if files["c"]:
@@ -74,7 +76,7 @@ def prepare_sources(ctx, context, library, features = []):
             name = ctx.label.name + ".c",
             srcs = files["c"],
             local_defines = local_defines,
-            user_compile_flags = options.copts + options.conlyopts,
+            user_compile_flags = cc_host_flags(context.build.host) + options["copts"] + options["conlyopts"],
             compilation_contexts = [seen],
             additional_inputs = ctx.files.additional_compiler_inputs,
             **cc
@@ -84,20 +86,31 @@ def prepare_sources(ctx, context, library, features = []):
         compilation = struct(
             additional_inputs = getattr(ctx.files, "additional_compiler_inputs", []),
             context = seen,
-            copts = context.actions.library_flags(library, copts, seen) + copts,
+            flags = context.actions.target_flags(ctx, context.build, sycl_options, seen),
             headers = seen.headers,
+            imported = imported,
             instrumented = _is_instrumented(ctx),
-            library = library,
+            layering = _layering(ctx, cc, files["cxx"], exported, runtime),
+            linkopts = options["linkopts"],
             local_defines = local_defines,
             precompiled_header = named,
             prepared = prepared_for(ctx),
+            runtime = runtime,
             sources = files["cxx"],
-            vendor_copts = options.vendor_copts,
         ),
         exported = exported,
         libraries = [_prebuilt_library(file, cc) for file in files["library"]],
-        linkopts = options.linkopts,
         outputs = cc_common.merge_compilation_outputs(compilation_outputs = outputs),
+    )
+
+def _layering(ctx, cc, sources, exported, runtime):
+    """Returns the target's `own` files and the `direct` headers that they may include, if the C++ rules would check that."""
+    if "layering_check" not in ctx.features or not cc_common.is_enabled(feature_configuration = cc["feature_configuration"], feature_name = "module_maps"):
+        return None
+    contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps + getattr(ctx.attr, "implementation_deps", []) + named_header(ctx.attr)]
+    return struct(
+        direct = depset([file for context in contexts for file in context.direct_public_headers + context.direct_textual_headers], transitive = [runtime.compilation_context.headers]),
+        own = sources + exported.direct_headers + exported.direct_textual_headers,
     )
 
 def _is_instrumented(ctx):
@@ -110,7 +123,7 @@ def _include_directories(ctx):
     directories = []
     for entry in ctx.attr.includes:
         directory = paths.normalize(paths.join(ctx.label.workspace_root, ctx.label.package, expand(ctx, "includes", entry)))
-        directories += [directory, paths.normalize(paths.join(generated_root(ctx), directory))]
+        directories += [directory, paths.normalize(paths.join(ctx.bin_dir.path, directory))]
     return directories
 
 def _runfiles_defines(ctx):

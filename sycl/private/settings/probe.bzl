@@ -31,7 +31,7 @@ def probe(read, run):
             _names("hip_arch", run(["rocm_agent_enumerator"])) or
             _names("hip_arch", run(["rocminfo"]), "Name:")
         ),
-        "host_arch": _host_cpu(read("/proc/cpuinfo")),
+        "host_arch": host_cpu(read("/proc/cpuinfo")),
         "intel_arch": (
             _names("intel_arch", read("/sys/class/drm/*/device/uevent"), "PCI_ID=8086:", _from_pci) or
             _names("intel_arch", run(["sycl-ls", "--verbose"]), "Architecture:")
@@ -53,7 +53,15 @@ def _from_kfd(version):
 def _from_pci(device_id):
     return "".join([name for name, ids in INTEL_PCI_IDS.items() if device_id in ids])
 
-def _host_cpu(text):
+def host_cpu(text):
+    """Names the CPU that /proc/cpuinfo describes.
+
+    Args:
+      text: That file's text.
+
+    Returns:
+      A list of one name, or an empty one.
+    """
     words = text.partition("\n\n")[0].replace("\n", " ").replace("\t", " ").split(" ")
     for name, needed in SIGNATURES.items():
         if all([word in words for word in needed.split(" ")]):

@@ -85,7 +85,6 @@ func printReport(w io.Writer, r *doctor.Report) error {
 		heading("Configuration")
 		line("host CPU", cmp.Or(t.HostArch, "the compiler's default"))
 		line("device targets", strings.Join(t.Targets, ", "))
-		line("pipeline", t.Pipeline)
 	}
 	if len(r.Adapters) > 0 {
 		heading(strings.TrimSuffix("Runtime adapters in "+printable(r.Runtime), " in "))

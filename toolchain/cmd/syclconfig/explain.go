@@ -16,7 +16,8 @@ func newExplainCommand() *cobra.Command {
 		Short: "Say which passes used a precompiled header, and why the others did not",
 		Long: `Say, for each pass over a SYCL source of the targets given (by default //...) and
 of their dependencies, whether it used a precompiled header and, if not, why and
-what to change. Passes that are not up to date are run or taken from a cache.`,
+what to change. Also list the flags of the C++ toolchain and of the build that
+were left out. Passes that are not up to date are run or taken from a cache.`,
 		Example: `  syclconfig explain //app
   syclconfig explain //... -- -c opt`,
 	}
@@ -37,7 +38,7 @@ what to change. Passes that are not up to date are run or taken from a cache.`,
 		case err != nil:
 			return err
 		case len(passes) == 0:
-			return fmt.Errorf("no SYCL source of %s goes through the split pipeline, and only that uses precompiled headers", strings.Join(patterns, " "))
+			return fmt.Errorf("%s has no source that DPC++ compiles, and only those use precompiled headers", strings.Join(patterns, " "))
 		case *asJSON:
 			return printJSON(cmd.OutOrStdout(), map[string]any{"passes": passes})
 		}
@@ -64,6 +65,9 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 	for i, o := range outcomes {
 		if i == 0 || o.Target != outcomes[i-1].Target {
 			fmt.Fprintln(&text, paint(w, bold, printable(o.Target)))
+			if o.Dropped != "" {
+				fmt.Fprintf(&text, "  left out, as the SYCL compiler does not know them: %s\n", printable(o.Dropped))
+			}
 		}
 		verdict := map[string]string{
 			explain.Lean: "lean header", explain.Whole: "whole header", explain.Unneeded: "needs no header", explain.None: paint(w, yellow, "no header"),

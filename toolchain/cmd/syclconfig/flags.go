@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -33,9 +32,10 @@ func newFlagsCommand() *cobra.Command {
 
 The settings are those of --@rules_sycl//sycl:NAME, and a wrong one is refused
 in the same words as in a build, with exit code 2. The rules add file names,
-include paths, defines, toolkit paths and your own copts to the flags shown.`,
+include paths, defines, toolkit paths, the C++ toolchain's flags and your own
+copts to the flags shown.`,
 		Example: `  syclconfig flags --cuda_arch=sm_80,sm_90 --hip_arch=gfx90a
-  syclconfig flags --host_arch=ZEN3 -c opt --features=fast_math --pipeline=driver
+  syclconfig flags --host_arch=ZEN3 -c opt --features=fast_math
   syclconfig flags --compiler=adaptivecpp --cuda_arch=sm_80
   syclconfig flags --cuda_arch=ON --cuda_version=13.0 --json`,
 		Args: cobra.NoArgs,
@@ -48,7 +48,6 @@ include paths, defines, toolkit paths and your own copts to the flags shown.`,
 	}
 	jit := cmd.Flags().String("jit", "true", "keep a SPIR-V image beside the others (`BOOL`)")
 	cmd.Flags().Lookup("jit").NoOptDefVal = "true"
-	pipeline := choiceFlag(cmd, "pipeline", "", "the pipeline to show, where auto shows both", "auto", "split", "driver")
 	mode := choiceFlag(cmd, "compilation_mode", "c", "Bazel's compilation mode", features.Modes...)
 	compiler := choiceFlag(cmd, "compiler", "", "Intel's compiler, that of intel/llvm, or AdaptiveCpp", features.ICPX, "clang", features.AdaptiveCpp)
 	isa := choiceFlag(cmd, "cpu", "", "the instruction set of host code", catalogue.X86, catalogue.ARM, catalogue.POWER, catalogue.RISCV)
@@ -78,9 +77,6 @@ include paths, defines, toolkit paths and your own copts to the flags shown.`,
 		if values.WantsNative() {
 			env.Native = detect.Machine{}.Native(cmd.Context())
 		}
-		if compiler.value == features.AdaptiveCpp && pipeline.value == "split" {
-			return usageError{errors.New(`pipeline: AdaptiveCpp has no "split" pipeline`)}
-		}
 		report, notes, err := planFlags(compiler.value, values, withJIT, env, append([]string{mode.value}, *requested...))
 		if err != nil {
 			return usageError{err}
@@ -88,9 +84,6 @@ include paths, defines, toolkit paths and your own copts to the flags shown.`,
 		for _, note := range notes {
 			fmt.Fprintln(cmd.ErrOrStderr(), paint(cmd.ErrOrStderr(), yellow, "note:"), note)
 		}
-		report.Steps = slices.DeleteFunc(report.Steps, func(s features.Step) bool {
-			return pipeline.value != "auto" && s.Pipeline != pipeline.value
-		})
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), report)
 		}
@@ -99,11 +92,11 @@ include paths, defines, toolkit paths and your own copts to the flags shown.`,
 	return cmd
 }
 
-// planFlags returns a compiler's steps in all its pipelines, and the notes on the settings.
+// planFlags returns a compiler's steps, and the notes on the settings.
 func planFlags(compiler string, values settings.Values, jit bool, env settings.Environment, extra []string) (flagsReport, []string, error) {
 	if compiler == features.AdaptiveCpp {
 		resolved, request, err := features.ResolveAdaptiveCpp(values, jit, env, extra)
-		step := features.Step{Pipeline: "driver", Action: features.AdaptiveCppCompile, Flags: request.CommandLine(features.AdaptiveCppCompile)}
+		step := features.Step{Action: features.AdaptiveCppCompile, Flags: request.CommandLine(features.AdaptiveCppCompile)}
 		return flagsReport{resolved.Targets, resolved.Host, request.Features, []features.Step{step}}, resolved.Notes, err
 	}
 	resolved, err := settings.Resolve(values, jit, env)
@@ -129,11 +122,9 @@ func (r flagsReport) print(w io.Writer) error {
 		fmt.Fprintf(table, "host CPU:\t%s\n", r.Host)
 	}
 	fmt.Fprintf(table, "features:\t%s\n", strings.Join(r.Features, " "))
-	for i, step := range r.Steps {
-		if i == 0 || step.Pipeline != r.Steps[i-1].Pipeline {
-			fmt.Fprintf(table, "\n%s pipeline\n", step.Pipeline)
-		}
-		action := strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(step.Action, "sycl-"), "driver-"), "-", " ")
+	fmt.Fprintln(table)
+	for _, step := range r.Steps {
+		action := strings.ReplaceAll(strings.TrimPrefix(step.Action, "sycl-"), "-", " ")
 		var words []string
 		for _, flag := range step.Flags {
 			if strings.Contains(flag, " ") {

@@ -7,7 +7,7 @@ import (
 )
 
 // mnemonics are those of the actions that stand for a source, the preferred first.
-var mnemonics = []string{"SyclHostCompile", "SyclCompile", "SyclAdaptiveCppCompile", "CppCompile"}
+var mnemonics = []string{"SyclHostCompile", "SyclAdaptiveCppCompile", "CppCompile"}
 
 // A compile is how Bazel compiles one source, with paths as actions have them.
 type compile struct {

@@ -66,8 +66,8 @@ func TestAnUnusedDeviceIsAnErrorOnlyIfAllAre(t *testing.T) {
 		"all run":     {[]Device{cpu, h100}, []image.Image{spirv(), fatbin("sm_80", "sm_90")}, nil},
 		"one runs":    {[]Device{cpu, h100}, []image.Image{spirv()}, []string{Warning, "sycl:cuda_arch=sm_90"}},
 		"none runs":   {[]Device{h100}, []image.Image{fatbin("sm_120")}, []string{Error, "sycl:cuda_arch=sm_90"}},
-		"wrong order": {[]Device{h100}, []image.Image{fatbin("sm_90"), fatbin("sm_120")}, []string{Error, "split pipeline"}},
-		"worse code":  {[]Device{h100}, []image.Image{fatbin("sm_90"), fatbin("sm_80")}, []string{Warning, "sm_80 ptx", "split pipeline"}},
+		"wrong order": {[]Device{h100}, []image.Image{fatbin("sm_90"), fatbin("sm_120")}, []string{Error, "into one image"}},
+		"worse code":  {[]Device{h100}, []image.Image{fatbin("sm_90"), fatbin("sm_80")}, []string{Warning, "sm_80 ptx", "into one image"}},
 		"no kernel":   {[]Device{cpu}, nil, []string{Error, "holds no SYCL kernel"}},
 	} {
 		r := &Report{Devices: test.devices, Program: &Program{File: "app", images: test.images}}

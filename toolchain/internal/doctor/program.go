@@ -115,7 +115,7 @@ func (r *Report) checkConfiguration(cpuFlags []string) {
 }
 
 func (r *Report) checkChoice(severity string, device Device, c Choice, subject string) {
-	const merge = "Build with the split pipeline, which merges the architectures into one image, and give libraries that share kernels the same architectures."
+	const merge = "Name all architectures in one build, which merges them into one image, and give libraries that share kernels the same architectures."
 	failure := fmt.Sprintf("%s cannot run %s: %s.", device, subject, c.Failure)
 	switch {
 	case c.LacksAspect:

@@ -26,7 +26,6 @@ type Toolchain struct {
 	// HostArch is empty for the compiler's default.
 	HostArch string   `json:"host_arch"`
 	Targets  []string `json:"targets"`
-	Pipeline string   `json:"pipeline"`
 
 	// runtimeEnv makes a program see the runtime as one built by the rules does.
 	runtimeEnv []string

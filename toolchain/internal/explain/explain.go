@@ -26,7 +26,7 @@ const (
 	Unneeded = "unneeded" // the source has no SYCL
 )
 
-// A Pass is the report that builder/dpcpp/report.go writes.
+// A Pass is the report that builder/dpcpp/pass/report.go writes.
 type Pass struct {
 	Target   string `json:"target"`
 	Source   string `json:"source"`
@@ -36,6 +36,7 @@ type Pass struct {
 	Repeated bool   `json:"repeated"`
 	Reason   string `json:"reason,omitempty"`
 	Remedy   string `json:"remedy,omitempty"`
+	Dropped  string `json:"dropped_flags,omitempty"`
 }
 
 // Passes has Bazel run the passes of some targets and their dependencies, or
@@ -125,5 +126,5 @@ func Parse(text string) (Pass, error) {
 	// Bazel spells a label of the main repository with @@ in front.
 	label := func(key string) string { return strings.Replace(fields[key], "@@//", "//", 1) }
 	return Pass{label("target"), fields["source"], fields["pass"], fields["header"], label("named"),
-		fields["repeated"] == "true", label("reason"), fields["remedy"]}, nil
+		fields["repeated"] == "true", label("reason"), fields["remedy"], fields["dropped"]}, nil
 }

@@ -18,6 +18,22 @@ var adaptiveCppTargets = Feature{
 	FlagSets: []FlagSet{on([]string{AdaptiveCppCompile}, "--acpp-targets=%{sycl_targets}")},
 }
 
+// adaptiveCpp holds that compiler's own flags for the general features.
+var adaptiveCpp = map[string][]FlagSet{
+	// It makes host and generic code in one pass, so both are optimized.
+	"fastbuild": {on([]string{AdaptiveCppCompile}, "-O2")},
+	"asan":      {forAdaptiveCppHost("-fsanitize=address", "-fno-omit-frame-pointer")},
+}
+
+// forAdaptiveCppHost returns flags that reach host code alone.
+func forAdaptiveCppHost(flags ...string) FlagSet {
+	var forwarded []string
+	for _, flag := range flags {
+		forwarded = append(forwarded, "-Xarch_host", flag)
+	}
+	return on([]string{AdaptiveCppCompile}, forwarded...)
+}
+
 // ResolveAdaptiveCpp is [settings.Resolve] for AdaptiveCpp. It also returns the
 // request of that compiler's action, with the extra features.
 func ResolveAdaptiveCpp(values settings.Values, jit bool, env settings.Environment, extra []string) (settings.Resolved, Request, error) {

@@ -1,5 +1,7 @@
 // Package features defines the compiler flags of SYCL actions, as data from
 // which Bazel's C++ toolchain features are generated.
+//
+// general.go names and explains the features. dpcpp.go and adaptivecpp.go give each compiler's flags for them.
 package features
 
 import (
@@ -10,20 +12,11 @@ import (
 
 // The actions that features apply to.
 const (
-	HostCompile   = "sycl-host-compile"   // the split pipeline's host pass
-	DeviceCompile = "sycl-device-compile" // its device pass for one target
-	DeviceLink    = "sycl-device-link"    // its device link for one target
-	DriverCompile = "sycl-driver-compile" // the driver pipeline's compile of host and all targets
-	DriverLink    = "sycl-driver-link"    // its device link for all targets
+	HostCompile   = "sycl-host-compile"   // DPC++'s pass over a source for the host
+	DeviceCompile = "sycl-device-compile" // its pass for one device target
+	DeviceLink    = "sycl-device-link"    // its link of a library's code for one device target
 
 	AdaptiveCppCompile = "sycl-adaptivecpp-compile" // AdaptiveCpp's only action
-)
-
-var (
-	compiles    = []string{HostCompile, DeviceCompile, DriverCompile, AdaptiveCppCompile}
-	links       = []string{DeviceLink, DriverLink}
-	withDevices = []string{DeviceCompile, DeviceLink, DriverCompile, DriverLink}
-	everything  = slices.Concat(compiles, links)
 )
 
 // A Feature is a named group of flags, as in cc_toolchain_config_lib.
@@ -49,7 +42,11 @@ type FlagSet struct {
 
 // All returns every feature, in the order that their flags are given.
 func All() []Feature {
-	return slices.Concat(offloadFeatures, []Feature{adaptiveCppTargets}, general, hostFeatures())
+	all := slices.Concat(offloadFeatures, []Feature{adaptiveCppTargets}, general, hostFeatures())
+	for i, feature := range all {
+		all[i].FlagSets = slices.Concat(feature.FlagSets, dpcpp[feature.Name], adaptiveCpp[feature.Name])
+	}
+	return all
 }
 
 // A Request is the features that an action enables and the values of their variables.
@@ -99,13 +96,4 @@ func variable(name string) string { return "%{" + name + "}" }
 // on returns a flag set for some actions.
 func on(actions []string, flags ...string) FlagSet {
 	return FlagSet{Actions: actions, Flags: flags}
-}
-
-// hostOnly returns flag sets that reach host code alone, in every kind of compile.
-func hostOnly(flags ...string) []FlagSet {
-	var forwarded []string
-	for _, flag := range flags {
-		forwarded = append(forwarded, "-Xarch_host", flag)
-	}
-	return []FlagSet{on([]string{HostCompile}, flags...), on([]string{DriverCompile, AdaptiveCppCompile}, forwarded...)}
 }

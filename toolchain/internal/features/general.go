@@ -1,42 +1,31 @@
 package features
 
-// ICPX is the feature that the rules request when the compiler is Intel's.
-const ICPX = "icpx"
+const (
+	// ICPX is the feature that the rules request when the compiler is Intel's.
+	ICPX = "icpx"
+	// CCToolchainFlags is the feature, and the variable, that holds the flags of the user's C++ toolchain.
+	CCToolchainFlags = "cc_toolchain_flags"
+	// explicitOptimization is requested when a toolchain or a user gives an -O flag.
+	explicitOptimization = "sycl_explicit_optimization"
 
-const codeSplit = "device_code_split"
+	codeSplit = "device_code_split"
+)
 
-// With -g, a report names the line.
-var deviceASan = []string{"-Xarch_device", "-fsanitize=address", "-g"}
+var compiles = []string{HostCompile, DeviceCompile, AdaptiveCppCompile}
 
-// The features that have nothing to do with architectures.
+// The features that have nothing to do with architectures. Those flags are here that every Clang takes alike.
+// The defaults come before the C++ toolchain's flags, and what a user asks for comes after them.
 var general = []Feature{
+	{Name: ICPX},
+	{Name: explicitOptimization},
+	// With the C++ toolchain's flags, whether assertions are on is for that toolchain to say.
+	{Name: "opt", FlagSets: []FlagSet{on(everything, "-O2"), {Actions: compiles, Flags: []string{"-DNDEBUG"}, Unless: []string{CCToolchainFlags}}}},
+	{Name: "dbg", FlagSets: []FlagSet{on(everything, "-O0", "-g")}},
+	{Name: "fastbuild"},
 	{
-		// Intel's compiler defaults to fast math and to calls into Intel's own
-		// libraries. intel/llvm does neither, and lacks these flags.
-		Name: ICPX,
-		FlagSets: []FlagSet{
-			on(everything, "-no-intel-lib"),
-			{Actions: everything, Flags: []string{"-fp-model=precise"}, Unless: []string{"fast_math"}},
-		},
-	},
-	{
-		Name:     "opt",
-		FlagSets: []FlagSet{on(everything, "-O2"), on(compiles, "-DNDEBUG")},
-	},
-	{
-		Name:     "dbg",
-		FlagSets: []FlagSet{on(everything, "-O0", "-g")},
-	},
-	{
-		// Unoptimized device code is slower to compile as well as to run.
-		// AdaptiveCpp makes host and generic code in one pass, so both are optimized.
-		Name: "fastbuild",
-		FlagSets: []FlagSet{
-			on(withDevices, "-O2"),
-			on([]string{HostCompile}, "-O0"),
-			on([]string{DriverCompile}, "-Xarch_host", "-O0"),
-			on([]string{AdaptiveCppCompile}, "-O2"),
-		},
+		Name:     CCToolchainFlags,
+		Doc:      "On by default. Gives SYCL sources the flags and features of the C++ toolchain.",
+		FlagSets: []FlagSet{{Actions: everything, Flags: []string{variable(CCToolchainFlags)}, IterateOver: CCToolchainFlags}},
 	},
 	{
 		Name:     "fast_math",
@@ -50,52 +39,14 @@ var general = []Feature{
 			"-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wformat=2", "-Wimplicit-fallthrough", "-Wnon-virtual-dtor",
 		)},
 	},
-	{
-		Name:     "treat_warnings_as_errors",
-		Doc:      "Makes a warning fail the compile.",
-		FlagSets: []FlagSet{on(compiles, "-Werror")},
-	},
-	{
-		Name:     "device_code_split_off",
-		Doc:      "Puts all the kernels of a device link in one image.",
-		Provides: codeSplit,
-		FlagSets: []FlagSet{on(links, "-fsycl-device-code-split=off")},
-	},
-	{
-		Name:     "device_code_split_per_kernel",
-		Doc:      "Gives each kernel its own image, so that a program loads only the kernels that it runs.",
-		Provides: codeSplit,
-		FlagSets: []FlagSet{on(links, "-fsycl-device-code-split=per_kernel")},
-	},
-	{
-		Name:     "device_code_split_per_source",
-		Doc:      "Gives the kernels of each source file their own image.",
-		Provides: codeSplit,
-		FlagSets: []FlagSet{on(links, "-fsycl-device-code-split=per_source")},
-	},
-	{
-		Name:     "compress_images",
-		Doc:      "Compresses device images; the runtime expands one when it first needs it.",
-		FlagSets: []FlagSet{on(links, "--offload-compress")},
-	},
-	{
-		Name:     "asan",
-		Doc:      "Instruments host code for AddressSanitizer.",
-		FlagSets: hostOnly("-fsanitize=address", "-fno-omit-frame-pointer"),
-	},
-	{
-		Name: "device_asan",
-		Doc:  "Instruments kernels for AddressSanitizer, on the CPU device and Intel GPUs.",
-		FlagSets: []FlagSet{
-			{Actions: []string{DeviceCompile, DeviceLink}, Flags: deviceASan, Unless: []string{"sycl_nvidia", "sycl_amd"}},
-			on([]string{DriverCompile, DriverLink}, deviceASan...),
-		},
-	},
-	{
-		// The driver reduces -g to line directives for optimized NVIDIA code, and
-		// SPIR-V has no smaller form.
-		Name:     "device_line_info",
-		Doc:      "Records source lines in device code, for profilers and sanitizers. The code stays optimized.",
-		FlagSets: []FlagSet{on(withDevices, "-g")},
-	},
+	{Name: "treat_warnings_as_errors", Doc: "Makes a warning fail the compile.", FlagSets: []FlagSet{on(compiles, "-Werror")}},
+	{Name: "device_code_split_off", Doc: "Puts all the kernels of a device link in one image.", Provides: codeSplit},
+	{Name: "device_code_split_per_kernel", Doc: "Gives each kernel its own image, so that a program loads only the kernels that it runs.", Provides: codeSplit},
+	{Name: "device_code_split_per_source", Doc: "Gives the kernels of each source file their own image.", Provides: codeSplit},
+	{Name: "compress_images", Doc: "Compresses device images; the runtime expands one when it first needs it."},
+	{Name: "asan", Doc: "Instruments host code for AddressSanitizer."},
+	{Name: "device_asan", Doc: "Instruments kernels for AddressSanitizer, on the CPU device and Intel GPUs."},
+	{Name: "device_line_info", Doc: "Records source lines in device code, for profilers and sanitizers. The code stays optimized."},
 }
+
+var everything = []string{HostCompile, DeviceCompile, DeviceLink, AdaptiveCppCompile}

@@ -13,9 +13,8 @@ var Modes = []string{"fastbuild", "dbg", "opt"}
 
 // A Step is one kind of action in a build, with the flags that features give it.
 type Step struct {
-	Pipeline string `json:"pipeline"`
-	Action   string `json:"action"`
-	// Target names the one target that a split device action is for.
+	Action string `json:"action"`
+	// Target names the one target that a device action is for.
 	Target string   `json:"target,omitempty"`
 	Flags  []string `json:"flags"`
 }
@@ -32,22 +31,19 @@ func hostRequest(r settings.Resolved, extra []string) Request {
 	return Request{Features: append([]string{HostFeature(r.Host)}, extra...)}
 }
 
-// Plan returns the steps of both pipelines.
+// Plan returns DPC++'s steps, as they are without the C++ toolchain's flags.
 func Plan(r settings.Resolved, extra []string) []Step {
 	host := hostRequest(r, extra)
-	flags := func(action string, targets ...settings.Target) []string {
-		request := Offload(targets)
+	flags := func(action string, target settings.Target) []string {
+		request := Offload([]settings.Target{target})
 		request.Features = append(request.Features, host.Features...)
 		return request.CommandLine(action)
 	}
-	steps := []Step{{"split", HostCompile, "", host.CommandLine(HostCompile)}}
+	steps := []Step{{HostCompile, "", host.CommandLine(HostCompile)}}
 	for _, action := range []string{DeviceCompile, DeviceLink} {
 		for _, t := range r.Targets {
-			steps = append(steps, Step{"split", action, t.Name, flags(action, t)})
+			steps = append(steps, Step{action, t.Name, flags(action, t)})
 		}
-	}
-	for _, action := range []string{DriverCompile, DriverLink} {
-		steps = append(steps, Step{"driver", action, "", flags(action, r.Targets...)})
 	}
 	return steps
 }

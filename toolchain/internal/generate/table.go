@@ -28,8 +28,6 @@ func catalogueTable() string {
 			{"host_compile", features.HostCompile},
 			{"device_compile", features.DeviceCompile},
 			{"device_link", features.DeviceLink},
-			{"driver_compile", features.DriverCompile},
-			{"driver_link", features.DriverLink},
 			{"adaptivecpp_compile", features.AdaptiveCppCompile},
 		}},
 		{"The features, in the order that their flags are given.", "FEATURES", featureTable()},

@@ -51,32 +51,34 @@ def runtime(ctx, sycl, cc, architecture_header):
     others = [_library(file, cc) for file in linked] + [carry(file, cc) for file in shared]
     directory = main.dynamic_library.short_path.rpartition("/")[0]
 
-    headers = cc_common.create_compilation_context(headers = toolchain.headers, system_includes = depset([toolchain.root + "/include"]))
+    guard = toolchain.sources["cg_types.hpp"]
+    headers = cc_common.create_compilation_context(headers = depset([guard], transitive = [toolchain.headers]), system_includes = depset(toolchain.cxx_includes))
     defines = [
         "IS_BEFORE_2025={}".format(int(any([name.startswith("libpi_") for name in files]))),
         "LOADER_IS_OCL_ICD={}".format(int(has_ocl_icd)),
     ]
     common = dict(
         carry = carry,
-        compilation_context = as_module("sycl", cc_common.merge_compilation_contexts(compilation_contexts = [architecture_header, headers]), cc),
         devices = devices,
-        linking_context = cc_common.create_linking_context(linker_inputs = depset([cc_common.create_linker_input(
-            owner = ctx.label,
-            libraries = depset([cc_common.create_library_to_link(static_library = file, **cc) for file in toolchain.host_libraries]),
-            user_link_flags = ["-pthread", "-ldl"],
-            # GNU ld reads what the linked libraries need, and they need no library of one device.
-            additional_inputs = depset([library.dynamic_library for library in others if library.dynamic_library.basename not in devices]),
-        )])),
         objects = _compile(toolchain, "cpu_device.c", cc, local_defines = defines) +
                   _compile(toolchain, "missing_adapter.c", cc, local_defines = defines),
         root = directory.rpartition("/")[0],
         test_environment = _test_environment,
     )
 
-    def with_libsycl(libsycl, abi_defines, preview = None):
+    def with_libsycl(name, libsycl, abi_defines, variants):
+        abi = cc_common.create_compilation_context(defines = depset(abi_defines))
         return SyclRuntimeInfo(
+            compilation_context = as_module(name, cc_common.merge_compilation_contexts(compilation_contexts = [architecture_header, headers, abi]), cc),
             libraries = [libsycl] + others,
-            preview = preview,
+            linking_context = cc_common.create_linking_context(linker_inputs = depset([cc_common.create_linker_input(
+                owner = ctx.label,
+                libraries = depset([_library_claim(toolchain, name, cc)] + [cc_common.create_library_to_link(static_library = file, **cc) for file in toolchain.host_libraries]),
+                user_link_flags = ["-pthread", "-ldl"],
+                # GNU ld reads what the linked libraries need, and they need no library of one device.
+                additional_inputs = depset([library.dynamic_library for library in others if library.dynamic_library.basename not in devices]),
+            )])),
+            variants = variants,
             require_device = _compile(
                 toolchain,
                 "require_device.cpp",
@@ -93,8 +95,21 @@ def runtime(ctx, sycl, cc, architecture_header):
             **common
         )
 
-    preview = with_libsycl(_library(previews[0], cc), ["__INTEL_PREVIEW_BREAKING_CHANGES"]) if previews else None
-    return with_libsycl(main, [], preview)
+    # That flag gives the headers the binary interface of the next major release, and C++ rules above such code need the same.
+    return with_libsycl("sycl", main, [], {
+        "-fpreview-breaking-changes": with_libsycl("sycl_preview", _library(file, cc), ["__INTEL_PREVIEW_BREAKING_CHANGES"], {})
+        for file in previews[:1]
+    })
+
+def _library_claim(toolchain, name, cc):
+    objects = depset(_compile(toolchain, "library_claim.c", cc, variant = name, local_defines = ['LIBRARY="{}"'.format(name)]))
+    return cc_common.create_linking_context_from_compilation_outputs(
+        name = name + "_claim",
+        compilation_outputs = cc_common.create_compilation_outputs(objects = objects, pic_objects = objects),
+        alwayslink = True,
+        disallow_dynamic_library = True,
+        **cc
+    )[1].library_to_link
 
 def _test_environment(device):
     return {"ONEAPI_DEVICE_SELECTOR": device.selector}

@@ -12,9 +12,6 @@ const (
 	// HostCopy, before the name of a source, is no conflict. By it a host pass tells
 	// the verb wrap that the source copies to or from a scoped global.
 	HostCopy = "copies a scoped global: "
-
-	// Runtime is the claim whose value is the SYCL library that some code was compiled for.
-	Runtime = "some targets have -fpreview-breaking-changes and others lack it, so they need different SYCL libraries; give it to all with --copt"
 )
 
 // Weak is the claim whose value is the definition that a weak symbol has.

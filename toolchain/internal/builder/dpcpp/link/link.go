@@ -70,13 +70,11 @@ func (l *Linker) link(made claims.Set) (*merge.Images, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.hasSYCL && l.runtime != "" {
-		if made[claims.Runtime], err = l.plannedRuntime(); err != nil {
-			return nil, err
-		}
-	}
 	if m.path == "" {
 		return nil, nil
+	}
+	if err := l.checkRuntime(); err != nil {
+		return nil, err
 	}
 	// Images are compressed when they are wrapped; before that they must be readable for merging.
 	l.Flags = plan.Job(l.Flags).Without(compressionFlags)
@@ -100,20 +98,20 @@ func (l *Linker) link(made claims.Set) (*merge.Images, error) {
 	return result.Images, l.checkArchitecture(result.Images)
 }
 
-// plannedRuntime returns the SYCL library that the stock driver would link with these flags, which must be the one that the rules link.
-func (l *Linker) plannedRuntime() (string, error) {
-	jobs, _, err := l.Jobs("-x", "c++", os.DevNull)
+// checkRuntime fails if with these flags the stock driver would link another SYCL library than the rules do.
+func (l *Linker) checkRuntime() error {
+	jobs, messages, err := l.Jobs("-x", "c++", os.DevNull)
 	if err != nil {
-		return "", fmt.Errorf("cannot link the device code of %s with its flags: %w", l.Label, err)
+		return fmt.Errorf("%scannot link the device code of %s with its flags: %w", messages, l.Label, err)
 	}
 	for _, flag := range slices.Concat(jobs...) {
 		name, isLibrary := strings.CutPrefix(flag, "-l")
-		if isLibrary && (name == "sycl" || name == "sycl-preview") && !strings.HasPrefix(l.runtime, "lib"+name+".so") {
-			return "", fmt.Errorf("with the flags of %s the compiler would link lib%s, and the rules link %s. "+
-				"Put -fpreview-breaking-changes in the copts of the target, or give it to the whole build with --@rules_sycl//sycl:copt", l.Label, name, l.runtime)
+		if isLibrary && strings.HasPrefix(name, "sycl") && !strings.Contains(name, "devicelib") && l.runtime != "" && !strings.HasPrefix(l.runtime, "lib"+name+".so") {
+			return fmt.Errorf("with the flags of %s the compiler would link lib%s, and the rules link %s. "+
+				"Put -fpreview-breaking-changes in the cxxopts of the target, or give it to the whole build with --@rules_sycl//sycl:copt", l.Label, name, l.runtime)
 		}
 	}
-	return l.runtime, nil
+	return nil
 }
 
 // checkArchitecture fails if NVIDIA's or AMD's images say that they hold code for another architecture than the target.

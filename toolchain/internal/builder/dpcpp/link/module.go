@@ -23,7 +23,6 @@ const imageDependenciesFlag = "-fsycl-allow-device-image-dependencies"
 // A module is a library's device code for one target, with what it calls in rdc dependencies.
 type module struct {
 	path    string // "" if no device would ever run any of it
-	hasSYCL bool   // some source has had a device pass
 	symbols []bitcode.Symbol
 	unused  []string // the identities of scoped globals that no kernel uses
 }
@@ -51,7 +50,7 @@ func (l *Linker) linkModule(made claims.Set) (*module, error) {
 			}
 		}
 	}
-	m := &module{hasSYCL: len(own) > 0}
+	m := &module{}
 	if len(roots) == 0 {
 		return m, nil
 	}

@@ -1,7 +1,9 @@
 """Precompiled headers: <sycl/sycl.hpp> for all targets of a configuration, and users' own."""
 
+load("//sycl/private:catalogue.bzl", "ACTIONS")
 load("//sycl/private:header_flags.bzl", "READY", "shaping_flags")
-load(":command.bzl", "for_device", "pass_command", "run_builder")
+load(":actions/builder.bzl", "run_builder")
+load(":command.bzl", "base_commands", "command", "with_flags")
 
 visibility("//sycl/...")
 
@@ -23,18 +25,17 @@ def prepare(ctx, build, flags):
     """
     mixes = [[]]
     for choices in READY:
-        mixes = [mix + extra for extra in [[]] + [[flag] for flag in choices if flag] for mix in mixes]
+        mixes = [mix + extra for extra in [[]] + [[flag] for flag in choices] for mix in mixes]
     headers = {}
-    for target in [None] + build.targets if build.precompiles else []:
-        for features in [[], ["fast_math"]]:
-            command = pass_command(ctx, build, target, features = features)
-            base = list(shaping_flags(command.flags))
-            own = for_device(flags) if target else flags
-            for mix in mixes:
-                key = _key(target, base + own + mix)
+    fast_math = {optimized: base_commands(ctx, build, build.inherited, optimized, ["fast_math"]) for optimized in (False, True)}
+    for feature, commands in {"": build.commands, ".fast_math": fast_math}.items():
+        for mix in mixes:
+            mixed = with_flags(ctx, build, flags + mix, commands = commands)
+            for target in [None] + build.targets:
+                one = _command(ctx, build, mixed, target)
+                key = _key(target, one)
                 if key not in headers:
-                    suffix = "".join(mix + ["." + name for name in features])
-                    headers[key] = _precompile(ctx, build, target, suffix, command.flags + own + mix, command.files)
+                    headers[key] = _precompile(ctx, build, target, "".join(mix) + feature, one)
     return headers
 
 def precompile(ctx, build, compilation, header):
@@ -50,25 +51,27 @@ def precompile(ctx, build, compilation, header):
       A dict from the name of a pass to the result of _precompile.
     """
     headers = {}
-    for target in build.targets + [None] if build.precompiles and _FEATURE not in ctx.disabled_features else []:
-        command = pass_command(ctx, build, target, compilation)
-
+    for target in build.targets + [None] if _FEATURE not in ctx.disabled_features else []:
         # Only a device pass shows whether the header has kernels.
         device_index = None if target else headers[build.targets[0].name].index
-        headers[_name(target)] = _precompile(ctx, build, target, "", command.flags, command.files, header, compilation, device_index)
+        headers[_name(target)] = _precompile(ctx, build, target, "", _command(ctx, build, compilation.flags, target), header, compilation, device_index)
     return headers
 
-def _precompile(ctx, build, target, suffix, flags, files, header = None, compilation = None, device_index = None):
+def _command(ctx, build, flags, target):
+    return command(ctx, build, flags, ACTIONS.device_compile if target else ACTIONS.host_compile, target)
+
+def _precompile(ctx, build, target, suffix, flags, header = None, compilation = None, device_index = None):
     source = build.toolchain.sources["precompiled.hpp"]
+    fixture = build.toolchain.sources["fixture.cpp"] if target and not build.toolchain.checked else None
     file = ctx.actions.declare_file("_sycl/{}/{}{}.pch".format(ctx.label.name, target.id if target else "host", suffix))
     index = ctx.actions.declare_file(file.basename + ".index", sibling = file)
     run_builder(
         ctx,
-        build,
+        build.toolchain,
         verb = "precompile",
-        options = {"device-index": device_index, "named": header, "output": file, "pch-index": index, "source": source, "target": target and target.name},
-        flags = flags,
-        inputs = depset([source] + ([device_index] if device_index else []), transitive = [files]),
+        options = {"device-index": device_index, "fixture": fixture, "named": header, "output": file, "pch-index": index, "source": source, "target": target and target.name},
+        command = flags,
+        inputs = depset([input for input in (source, device_index, fixture) if input]),
         outputs = [file, index],
         compilation = compilation,
         mnemonic = "SyclPrecompile",
@@ -79,9 +82,10 @@ def _precompile(ctx, build, target, suffix, flags, files, header = None, compila
 def _name(target):
     return target.name if target else "host"
 
-def _key(target, flags):
+def _key(target, flags, macros = []):
     # The driver keeps OpenMP from device passes.
-    return _name(target), shaping_flags([flag for flag in flags if not (target and flag == "-fopenmp")])
+    after = [flag for flag in flags.after if not (target and flag == "-fopenmp")]
+    return _name(target), shaping_flags(flags.shape + ["-D" + macro for macro in macros] + after)
 
 def header_for_passes(ctx, build, compilation, target, flags):
     """Chooses the precompiled header to offer a library's passes for one target.
@@ -91,7 +95,7 @@ def header_for_passes(ctx, build, compilation, target, flags):
       build: The result of configure.bzl.
       compilation: The result of rules/sources.bzl.
       target: The device target, or None for the host.
-      flags: The passes' flags.
+      flags: The passes' command.
 
     Returns:
       A struct of the builder's `options`, and the `inputs` that they name.
@@ -99,8 +103,6 @@ def header_for_passes(ctx, build, compilation, target, flags):
     named, name = compilation.precompiled_header, _name(target)
     if _FEATURE in ctx.disabled_features:
         return _without("the feature {} is off".format(_FEATURE))
-    if not build.precompiles:
-        return _without("precompiled headers are not known to work with this compiler")
     if compilation.instrumented and not target:
         return _without("the pass counts lines for coverage")
     if named:
@@ -108,10 +110,8 @@ def header_for_passes(ctx, build, compilation, target, flags):
         if not header:
             return _without("{} is not precompiled for {}".format(named.label, name), "Give it the target's architectures and features.")
     else:
-        key = _key(target, ["-D" + macro for macro in compilation.context.defines.to_list() + compilation.local_defines] + flags)
-        shared, own = compilation.prepared
-        split = name if name in shared else "command line"
-        header = (shared[split] or {}).get(key) or (own.get(split) or {}).get(key)
+        key = _key(target, flags, compilation.context.defines.to_list() + compilation.local_defines)
+        header = ([headers[key] for headers in compilation.prepared if key in headers] + [None])[0]
         if not header:
             return _without(
                 "no header is precompiled with " + " ".join(key[1]),
