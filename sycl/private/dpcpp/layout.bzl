@@ -96,7 +96,7 @@ def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, oclo
     Args:
       name: The target's name.
       path: The directory that holds the `bin`, `include` and `lib` of oneAPI's compiler or of intel/llvm, relative to the package.
-      version: The version of Intel's compiler, such as `2025.3.2`. Without it the `driver` pipeline is used.
+      version: The version of Intel's compiler, such as `2025.3.2`. With it, an architecture that the compiler lacks is refused before any compile.
       cuda: A `sycl_toolkit`, for NVIDIA targets.
       rocm: A `sycl_toolkit`, for AMD targets.
       ocloc: A `sycl_toolkit`, for Intel GPUs.

@@ -145,7 +145,7 @@ sycl = module_extension(
             doc = "A compiler from an archive: a release of intel/llvm, or a copy of an installation.",
             attrs = _COMPILER_ATTRS | _ARCHIVE_ATTRS | {
                 "urls": attr.string_list(doc = "Where to download the archive.", mandatory = True),
-                "version": attr.string(doc = "The version of Intel's compiler, such as 2025.3.2. Without it the `driver` pipeline is used."),
+                "version": attr.string(doc = "The version of Intel's compiler, such as 2025.3.2. With it, an architecture that the compiler lacks is refused before any compile."),
             },
         ),
         "conda": tag_class(
