@@ -99,7 +99,7 @@ def _base_command(ctx, build, inherited, action, target, requested):
             direct.append(toolchain.sources["features.h"])
             options["device-headers"] = direct[-1].dirname
     else:
-        flags.append("-fsycl")
+        flags = flags + ["-fsycl"]
     before = toolchain.flags + cc.library + flags + _COMMON_FLAGS
     after = _user_flags(ctx, build.copts, step, target) + (build.host_flags if step == "compile" else [])
     return struct(

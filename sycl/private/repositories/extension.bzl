@@ -8,7 +8,7 @@ load("//sycl/private/dpcpp/repositories:toolkits.bzl", "cuda_toolkit", "ocloc_to
 load(":check.bzl", "check_compiler_tag", "check_toolkit_tags")
 load(":hub.bzl", "sycl_toolchains")
 load(":library_hub.bzl", "sycl_libraries")
-load(":native.bzl", "sycl_host_cpu", "sycl_native")
+load(":native.bzl", "sycl_native")
 load(":routing.bzl", "routing_of", "test_routing")
 load(":wheels.bzl", "pip")
 
@@ -56,7 +56,6 @@ def _sycl_impl(module_ctx):
     sycl_libraries(name = "sycl_libraries", toolchains = json.encode(libraries), default = _default(compilers))
     pip(name = "sycl_pip")
     sycl_native(name = "sycl_native")
-    sycl_host_cpu(name = "sycl_host_cpu")
     return module_ctx.extension_metadata(reproducible = True)
 
 def _compilers(module_ctx):

@@ -34,7 +34,7 @@ def _program_providers(ctx, extra_objects = [], environment = {}):
         # For Bazel's collector, which reads the counts of C++ dependencies.
         environment = environment | {"COVERAGE_GCOV_PATH": sources.cc["cc_toolchain"].gcov_executable}
     return [
-        DefaultInfo(executable = program.file, runfiles = collect_runfiles(ctx, sources, program.shared_libraries)),
+        DefaultInfo(executable = program.file, files = depset([program.file]), runfiles = collect_runfiles(ctx, sources, program.shared_libraries)),
         CcInfo(compilation_context = sources.exported),
         RunEnvironmentInfo(
             environment = environment | {name: expand(ctx, "env", value) for name, value in ctx.attr.env.items()},
