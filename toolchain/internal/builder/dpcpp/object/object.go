@@ -81,7 +81,7 @@ func Sections(file []byte) ([]Section, error) {
 		return Slice(file, le.Uint64(entry[24:]), le.Uint64(entry[32:]))
 	}
 	names, _ := contents(table[namesIndex*entrySize:])
-	var sections []Section
+	sections := []Section{{}} // the first entry stands for no section
 	for table = table[entrySize:]; len(table) > 0; table = table[entrySize:] {
 		data, ok := contents(table)
 		offset := int(le.Uint32(table))
