@@ -16,7 +16,7 @@ target_flags(ctx, build, options, headers) -> flags
     Interprets a target's features and its `options` from rules/options.bzl, given the compilation context that its sources
     see. It fails on any that cannot be honoured. The result is `compilation.flags`, and has the `copts` for SyclInfo.
 precompile(ctx, build, compilation, header) -> dict
-    Precompiles the header of a sycl_precompiled_header. The targets that name it find the result in their `compilation`.
+    Precompiles a header of the user's. The targets that name it find the result in their `compilation`.
 compile(ctx, build, compilation) -> compiled
     Compiles a target's sources, or reads the prebuilt files that it imports. `compiled` has the host `objects`; `device_code`,
     a dict of lists of files; `coverage_files`; the `reports` that `syclconfig explain` reads; and what `link` needs.
@@ -28,6 +28,7 @@ link(ctx, build, compilation, units, below) -> linked
 """
 
 load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
+load("//sycl/private/toolchain:per_file_copt.bzl", "PER_FILE_COPT_ATTRS")
 load(":native_info.bzl", "SyclNativeInfo")
 load(":overrides.bzl", "SETTINGS_ATTRS", "settings_of")
 load(":providers.bzl", "SyclContextInfo", "SyclPreparedInfo", "TOOLCHAIN_TYPE")
@@ -63,7 +64,7 @@ def _unusable(error):
 sycl_context = rule(
     implementation = _sycl_context_impl,
     doc = "Provides SyclContextInfo, which carries an error instead of raising it.",
-    attrs = SETTINGS_ATTRS | CC_TOOLCHAIN_ATTRS | {
+    attrs = SETTINGS_ATTRS | CC_TOOLCHAIN_ATTRS | PER_FILE_COPT_ATTRS | {
         "dynamic_mode": attr.string(doc = "The value of --dynamic_mode."),
         "native": attr.label(doc = "This machine's architectures, if a setting asks for them.", providers = [SyclNativeInfo]),
     },

@@ -3,6 +3,7 @@
 load("//sycl/private:overrides.bzl", "COPT_FLAGS")
 load("//sycl/private:settings.bzl", "vendors")
 load("//sycl/private/toolchain:cc_flags.bzl", "at_least_cxx17", "cc_command", "cc_flags")
+load("//sycl/private/toolchain:per_file_copt.bzl", "has_per_file_copt")
 load(":targets.bzl", "check_features", "resolve_targets")
 
 visibility("//sycl/...")
@@ -37,6 +38,8 @@ def configure(ctx, sycl, settings, native):
     ] + [_missing_backend(toolchain, vendor) for vendor in vendors(settings.values) if vendor in _BACKENDS]:
         if error:
             return struct(error = error)
+    if has_per_file_copt(ctx):
+        print("--per_file_copt does not reach the sources that AdaptiveCpp compiles. Put their flags in copts.")  # buildifier: disable=print
     return struct(
         copts = copts + settings.copts[""],
         description = {

@@ -12,7 +12,7 @@ _FLOWS = {"amd": "hip", "nvidia": "cuda", "spirv": "generic"}
 _GENERIC = struct(name = "generic", id = "generic", backend = "generic", arch = "", triple = "", bundle = "")
 
 # Features that change what the rules do, and so are not in the catalogue.
-_OTHER_FEATURES = ["lean_headers", "precompiled_header", "whole_program"]
+_OTHER_FEATURES = ["lean_headers", "omit_host_kernels", "per_source_link", "precompiled_header", "whole_program"]
 
 def resolve_targets(values, jit, native = {}, cpu = "x86_64"):
     """Interprets the settings, as resolve_settings does.

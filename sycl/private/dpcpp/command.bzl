@@ -50,7 +50,7 @@ def inherited_flags(ctx, toolchain, copts, command):
       A struct of that `command`, the result of cc_flags as `cc`, and the `verdicts` on all these flags.
     """
     cc = cc_flags(ctx, command)
-    usable = struct(files = cc.files, others = without_unusable(cc.others))
+    usable = struct(files = cc.files, library = cc.library, others = without_unusable(cc.others))
     return struct(cc = cc, command = command, verdicts = check_flags(ctx, toolchain, command, usable, *[without_unusable(layer[""]) for layer in copts]))
 
 def own_features(ctx):

@@ -5,6 +5,7 @@ load("//sycl/private:host_arch.bzl", "sycl_host_flags")
 load("//sycl/private:overrides.bzl", "COPT_FLAGS")
 load("//sycl/private:settings.bzl", "resolve_settings")
 load("//sycl/private/toolchain:cc_flags.bzl", "at_least_cxx17", "cc_command")
+load("//sycl/private/toolchain:per_file_copt.bzl", "has_per_file_copt")
 load(":actions/check.bzl", "check_compiler")
 load(":command.bzl", "backend_flags", "base_commands", "feature_flags", "inherited_flags", "own_features")
 load(":requirements.bzl", "unmet_requirement")
@@ -53,6 +54,7 @@ def configure(ctx, sycl, settings, native):
         "host_flags": sycl_host_flags(resolved.host),
         "inherited": inherited,
         "own_features": own_features(ctx),
+        "per_file_copt": has_per_file_copt(ctx),
         "targets": resolved.targets,
         "toolchain": toolchain,
     }

@@ -39,7 +39,9 @@ COMMON_ATTRS = CC_TOOLCHAIN_ATTRS | CONFIGURATION_ATTRS | {
     "deps": deps_attr("deps"),
     "jit": attr.bool(doc = "Replaces `--@rules_sycl//sycl:jit`, if given.", default = True),
     "precompiled_header": attr.label(
-        doc = "A `sycl_precompiled_header`. Each C++ source includes its header first, and the target depends on it privately.",
+        doc = "A header to precompile, which each C++ source then includes first. To share one between targets, " +
+              "name a `sycl_precompiled_header`, on which the target then depends privately.",
+        allow_files = [".h", ".hh", ".hpp", ".hxx"],
         providers = [SyclPrecompiledHeaderInfo],
     ),
     "srcs": attr.label_list(

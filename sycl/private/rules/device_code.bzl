@@ -1,6 +1,6 @@
 """Carries device code up the graph, through plain C++ libraries too."""
 
-load("//sycl/private:providers.bzl", "SyclDeviceCodeInfo")
+load("//sycl/private:providers.bzl", "SyclDeviceCodeInfo", "SyclPrecompiledHeaderInfo")
 
 visibility("//sycl/...")
 
@@ -8,8 +8,9 @@ _ATTRIBUTES = ["deps", "implementation_deps"]
 _PREBUILT_ATTRIBUTES = ["objects", "pic_objects", "pic_static_library", "shared_library", "srcs", "static_library"]
 
 def named_header(attrs):
-    """Returns a rule's `precompiled_header`, if any, in a list. It counts as a private dependency."""
-    return [attrs.precompiled_header] if type(getattr(attrs, "precompiled_header", None)) == "Target" else []
+    """Returns the sycl_precompiled_header that a rule names, if any, in a list. It counts as a private dependency."""
+    named = getattr(attrs, "precompiled_header", None)
+    return [named] if type(named) == "Target" and SyclPrecompiledHeaderInfo in named else []
 
 def _deps(attrs):
     return [dep for name in _ATTRIBUTES if type(getattr(attrs, name, None)) == "list" for dep in getattr(attrs, name)] + named_header(attrs)

@@ -50,11 +50,13 @@ def prepare_sources(ctx, context, features = [], imported = []):
             ))
         files[_kind(file)].append(file)
 
+    named = ctx.attr.precompiled_header[SyclPrecompiledHeaderInfo] if named_header(ctx.attr) else None
+    first = [named.header] if named else getattr(ctx.files, "precompiled_header", [])
     cc = cc_arguments(ctx, features)
     exported, _ = cc_common.compile(
         name = ctx.label.name,
         public_hdrs = getattr(ctx.files, "hdrs", []) + getattr(ctx.files, "hdr", []),
-        private_hdrs = files["header"],
+        private_hdrs = files["header"] + ([] if named else first),
         textual_hdrs = getattr(ctx.files, "textual_hdrs", []),
         include_prefix = getattr(ctx.attr, "include_prefix", ""),
         strip_include_prefix = getattr(ctx.attr, "strip_include_prefix", ""),
@@ -65,10 +67,9 @@ def prepare_sources(ctx, context, features = [], imported = []):
         **cc
     )
     private = [dep[CcInfo].compilation_context for dep in getattr(ctx.attr, "implementation_deps", []) + named_header(ctx.attr)]
-    named = ctx.attr.precompiled_header[SyclPrecompiledHeaderInfo] if named_header(ctx.attr) else None
     seen = cc_common.merge_compilation_contexts(compilation_contexts = [exported] + private) if private else exported
     local_defines = options["local_defines"] + _runfiles_defines(ctx)
-    sycl_options = options | {"copts": (["-include", named.header.path] if named else []) + options["copts"]}
+    sycl_options = options | {"copts": (["-include", first[0].path] if first else []) + options["copts"]}
 
     outputs = [cc_common.create_compilation_outputs(objects = depset(files["object"]), pic_objects = depset(files["object"]))]
     if files["c"]:
@@ -81,23 +82,25 @@ def prepare_sources(ctx, context, features = [], imported = []):
             additional_inputs = ctx.files.additional_compiler_inputs,
             **cc
         )[1])
+    compilation = {
+        "additional_inputs": getattr(ctx.files, "additional_compiler_inputs", []),
+        "context": seen,
+        "flags": context.actions.target_flags(ctx, context.build, sycl_options, seen),
+        "headers": seen.headers,
+        "imported": imported,
+        "instrumented": _is_instrumented(ctx),
+        "layering": _layering(ctx, cc, files["cxx"], exported, runtime),
+        "linkopts": options["linkopts"],
+        "local_defines": local_defines,
+        "prepared": prepared_for(ctx),
+        "runtime": runtime,
+        "sources": files["cxx"],
+    }
+    if first and not named:
+        named = struct(header = first[0], label = first[0].short_path, results = context.actions.precompile(ctx, context.build, struct(**compilation), first[0]))
     return struct(
         cc = cc,
-        compilation = struct(
-            additional_inputs = getattr(ctx.files, "additional_compiler_inputs", []),
-            context = seen,
-            flags = context.actions.target_flags(ctx, context.build, sycl_options, seen),
-            headers = seen.headers,
-            imported = imported,
-            instrumented = _is_instrumented(ctx),
-            layering = _layering(ctx, cc, files["cxx"], exported, runtime),
-            linkopts = options["linkopts"],
-            local_defines = local_defines,
-            precompiled_header = named,
-            prepared = prepared_for(ctx),
-            runtime = runtime,
-            sources = files["cxx"],
-        ),
+        compilation = struct(precompiled_header = named, **compilation),
         exported = exported,
         libraries = [_prebuilt_library(file, cc) for file in files["library"]],
         outputs = cc_common.merge_compilation_outputs(compilation_outputs = outputs),

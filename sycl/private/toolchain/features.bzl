@@ -6,6 +6,7 @@ They are defined in toolchain/internal/features.
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:catalogue.bzl", "ACTIONS", "FEATURES")
+load(":per_file_copt.bzl", "WRITE_FLAGS")
 
 visibility("//sycl/...")
 
@@ -36,7 +37,8 @@ def _feature_config_impl(ctx):
         target_cpu = "k8",
         target_libc = "local",
         compiler = "sycl",
-        features = [feature(name = "no_legacy_features")] + _features(),
+        action_configs = [WRITE_FLAGS],
+        features = [feature(name = "no_legacy_features"), feature(name = "supports_pic")] + _features(),
         # cc_toolchain insists on these; none is run.
         tool_paths = [tool_path(name = name, path = "/bin/false") for name in ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objdump", "strip"]],
     )

@@ -53,7 +53,7 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 	names, count, repeated := map[explain.Pass][]string{}, map[string]int{}, 0
 	for _, pass := range passes {
 		name := pass.Pass
-		if pass.Pass = ""; names[pass] == nil {
+		if pass.Pass, pass.Through = "", ""; names[pass] == nil {
 			outcomes = append(outcomes, pass)
 		}
 		names[pass] = append(names[pass], name)
@@ -67,6 +67,12 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 			fmt.Fprintln(&text, paint(w, bold, printable(o.Target)))
 			if o.Dropped != "" {
 				fmt.Fprintf(&text, "  left out, as the SYCL compiler does not know them: %s\n", printable(o.Dropped))
+			}
+			if o.Bodies != "" {
+				fmt.Fprintf(&text, "  host passes compile the bodies of kernels: %s\n", printable(o.Bodies))
+			}
+			if header, sources := explain.HeaderThatWouldPay(passes, o.Target); sources > 1 {
+				fmt.Fprintf(&text, "  %d sources reach SYCL through %s: name that file in the target's precompiled_header\n", sources, printable(header))
 			}
 		}
 		verdict := map[string]string{

@@ -37,6 +37,10 @@ type Pass struct {
 	Reason   string `json:"reason,omitempty"`
 	Remedy   string `json:"remedy,omitempty"`
 	Dropped  string `json:"dropped_flags,omitempty"`
+	// Bodies says why the compiler check makes host passes compile the bodies of kernels.
+	Bodies string `json:"host_kernels,omitempty"`
+	// Through has a line for each of the user's headers through which the source reaches SYCL, the outermost first.
+	Through string `json:"-"`
 }
 
 // Passes has Bazel run the passes of some targets and their dependencies, or
@@ -126,5 +130,26 @@ func Parse(text string) (Pass, error) {
 	// Bazel spells a label of the main repository with @@ in front.
 	label := func(key string) string { return strings.Replace(fields[key], "@@//", "//", 1) }
 	return Pass{label("target"), fields["source"], fields["pass"], fields["header"], label("named"),
-		fields["repeated"] == "true", label("reason"), fields["remedy"], fields["dropped"]}, nil
+		fields["repeated"] == "true", label("reason"), fields["remedy"], fields["dropped"], fields["bodies"], fields["through"]}, nil
+}
+
+// HeaderThatWouldPay returns the header through which most of a target's sources reach SYCL
+// without a precompiled header, and their number. Of equals it takes the outermost, which holds the most.
+func HeaderThatWouldPay(passes []Pass, target string) (header string, sources int) {
+	count := map[string]int{}
+	var chains [][]string
+	for _, pass := range passes {
+		if pass.Target == target && pass.Pass == "host" && pass.Header == None && pass.Named == "" && pass.Through != "" {
+			chains = append(chains, strings.Split(pass.Through, "\n"))
+			for _, name := range chains[len(chains)-1] {
+				count[name]++
+			}
+		}
+	}
+	for _, name := range slices.Concat(chains...) {
+		if count[name] > sources {
+			header, sources = name, count[name]
+		}
+	}
+	return header, sources
 }

@@ -61,8 +61,12 @@ def _add_compilation(args, compilation, left_out):
     cc = compilation.context
     args.add_all(cc.defines, format_each = "-D%s")
     args.add_all(compilation.local_defines, format_each = "-D%s")
-    args.add_all(cc.quote_includes, before_each = "-iquote")
-    args.add_all(cc.includes, format_each = "-I%s")
+
+    # Under the feature external_include_paths a directory is in two lists. GCC then takes it for the system's, and Clang does not.
+    external = {directory: None for directory in cc.external_includes.to_list()}
+    own = lambda directory: None if directory in external else directory
+    args.add_all(cc.quote_includes, before_each = "-iquote", map_each = own, allow_closure = True)
+    args.add_all(cc.includes, format_each = "-I%s", map_each = own, allow_closure = True)
 
     # The driver adds the SYCL headers itself, after their wrappers of standard headers.
     others = lambda directory: None if directory in left_out else directory

@@ -20,13 +20,22 @@ def check_flags(ctx, toolchain, command, cc, build_flags, sycl_flags):
       The file of verdicts that passes and device links read.
     """
     output = ctx.actions.declare_file(library_path(ctx, "flag_verdicts"))
+    no_bodies = [] if toolchain.checked else [toolchain.sources["no_kernel_bodies.hpp"]]
     run_builder(
         ctx,
         toolchain,
         verb = "check-flags",
-        options = {"build-flag": build_flags, "cxx": command, "output": output, "runtime": toolchain.libsycl, "sycl-flag": sycl_flags, "toolchain-flag": cc.others},
-        command = struct(before = toolchain.flags, after = [], files = toolchain.files["driver"], options = {}),
-        inputs = depset([toolchain.libsycl], transitive = [cc.files]),
+        options = {
+            "build-flag": build_flags,
+            "cxx": command,
+            "no-bodies": no_bodies,
+            "output": output,
+            "runtime": toolchain.libsycl,
+            "sycl-flag": sycl_flags,
+            "toolchain-flag": cc.others,
+        },
+        command = struct(before = toolchain.flags + cc.library, after = [], files = toolchain.files["compile" if no_bodies else "driver"], options = {}),
+        inputs = depset([toolchain.libsycl] + no_bodies, transitive = [cc.files]),
         outputs = [output],
         mnemonic = "SyclCheckFlags",
         progress_message = "Asking the SYCL compiler which flags it knows",

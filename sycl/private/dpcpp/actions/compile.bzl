@@ -2,6 +2,7 @@
 
 load("//sycl/private:catalogue.bzl", "ACTIONS")
 load("//sycl/private:outputs.bzl", "library_path", "source_output")
+load("//sycl/private/toolchain:per_file_copt.bzl", "per_file_flags")
 load(":actions/builder.bzl", "run_builder")
 load(":actions/prebuilt.bzl", "import_code")
 load(":actions/precompile.bzl", "header_for_passes")
@@ -10,6 +11,9 @@ load(":coverage.bzl", "coverage_tools", "instrumentation")
 load(":user_flags.bzl", "PROFILING")
 
 visibility("//sycl/...")
+
+# Turned off, host passes compile the bodies of kernels as the stock compiler's do.
+_NO_BODIES_FEATURE = "omit_host_kernels"
 
 def compile(ctx, build, compilation):
     """Implements `compile` of sycl/private/context.bzl.
@@ -27,9 +31,14 @@ def compile(ctx, build, compilation):
         code = {target.name: [import_code(ctx, build, compilation.imported, target)] for target in build.targets}
         return struct(claims = [], counts = False, coverage_files = [], device_code = code, label = str(ctx.label), objects = [], sources = [])
 
+    # The files that all passes of a source read, by the builder's option for each.
     macros = _target_macros(ctx, build, compilation)
-    devices = {target.name: _device_passes(ctx, build, compilation, macros, target) for target in build.targets}
-    host = _host_passes(ctx, build, compilation, macros, devices[build.targets[0].name])
+    shared = {
+        source: {"source": source, "target-macros": macros} | ({"source-flags": per_file_flags(ctx, build.toolchain.features, source)} if build.per_file_copt else {})
+        for source in compilation.sources
+    }
+    devices = {target.name: _device_passes(ctx, build, compilation, shared, target) for target in build.targets}
+    host = _host_passes(ctx, build, compilation, shared, devices[build.targets[0].name])
     coverage = coverage_tools(ctx, build, compilation)
     return struct(
         claims = host.claims,
@@ -60,7 +69,7 @@ def _target_macros(ctx, build, compilation):
     )
     return output
 
-def _device_passes(ctx, build, compilation, macros, target):
+def _device_passes(ctx, build, compilation, shared, target):
     flags = command(ctx, build, compilation.flags, ACTIONS.device_compile, target)
     bitcode, headers, footers, reports = [
         [source_output(ctx, source, target.id + suffix) for source in compilation.sources]
@@ -72,22 +81,22 @@ def _device_passes(ctx, build, compilation, macros, target):
             ctx,
             build,
             precompiled,
-            macros,
+            shared[source],
             name = target.name,
             verb = "device-pass",
-            options = {"footer": footer, "header": header, "output": output, "report": report, "source": source, "target": target.name},
+            options = {"footer": footer, "header": header, "output": output, "report": report, "target": target.name},
             command = flags,
             compilation = compilation,
-            inputs = [source],
             outputs = [output, header, footer, report],
             mnemonic = "SyclDeviceCompile",
         )
     return struct(bitcode = bitcode, headers = headers, footers = footers, reports = reports)
 
-def _host_passes(ctx, build, compilation, macros, device):
+def _host_passes(ctx, build, compilation, shared, device):
     flags = command(ctx, build, compilation.flags, ACTIONS.host_compile, None)
     precompiled = header_for_passes(ctx, build, compilation, None, flags)
     layering = {"direct-header": compilation.layering.direct, "own-header": compilation.layering.own} if compilation.layering else {}
+    no_bodies = [] if _NO_BODIES_FEATURE in ctx.disabled_features else [build.toolchain.sources["no_kernel_bodies.hpp"]]
     objects, claims, reports, notes = [], [], [], []
     for source, device_header, device_footer in zip(compilation.sources, device.headers, device.footers):
         header, footer = device_header, device_footer
@@ -104,13 +113,13 @@ def _host_passes(ctx, build, compilation, macros, device):
             ctx,
             build,
             precompiled,
-            macros,
+            shared[source],
             name = "host",
             verb = "host-pass",
-            options = layering | {"claims": claimed, "footer": footer, "header": header, "output": output, "readable": coverage.inputs, "report": report, "source": source},
+            options = layering | {"claims": claimed, "footer": footer, "header": header, "no-bodies": no_bodies, "output": output, "readable": coverage.inputs, "report": report},
             command = struct(before = flags.before, after = flags.after + coverage.flags, files = flags.files, options = flags.options),
             compilation = compilation,
-            inputs = [source, header, footer] + coverage.inputs,
+            inputs = [header, footer] + no_bodies + coverage.inputs,
             outputs = [output, claimed, report] + coverage.outputs,
             mnemonic = "SyclHostCompile",
         )
@@ -121,13 +130,13 @@ def _host_passes(ctx, build, compilation, macros, device):
     counts = any([flag.startswith(PROFILING) for flag in flags.before + flags.after])
     return struct(claims = claims, counts = counts, notes = notes, objects = objects, reports = reports)
 
-def _run_pass(ctx, build, precompiled, macros, *, name, options, inputs, **kwargs):
+def _run_pass(ctx, build, precompiled, shared, *, name, options, inputs = [], **kwargs):
     run_builder(
         ctx,
         build.toolchain,
-        options = options | precompiled.options | {"target-macros": macros},
-        inputs = depset(inputs + precompiled.inputs + [macros]),
+        options = options | precompiled.options | shared,
+        inputs = depset(inputs + precompiled.inputs + shared.values()),
         unused = ctx.actions.declare_file(options["output"].basename + ".unused", sibling = options["output"]),
-        progress_message = "Compiling {} for {}".format(options["source"].short_path, name),
+        progress_message = "Compiling {} for {}".format(shared["source"].short_path, name),
         **kwargs
     )

@@ -1,7 +1,7 @@
 """Links a target's device code: an action for each device target, and one that wraps all their images in a host object."""
 
 load("//sycl/private:catalogue.bzl", "ACTIONS")
-load("//sycl/private:outputs.bzl", "library_path")
+load("//sycl/private:outputs.bzl", "library_path", "source_output")
 load(":actions/builder.bzl", "run_builder")
 load(":actions/prebuilt.bzl", "prebuilt_link_flags")
 load(":command.bzl", "command")
@@ -12,6 +12,9 @@ visibility("//sycl/...")
 
 # Turned off, it lets through kernels that differ between passes or between sources.
 _CHECK_FEATURE = "kernel_check"
+
+# Turned off, all of a target's sources are linked together.
+_SOURCE_FEATURE = "per_source_link"
 
 _HUGE = "-flink-huge-device-code"
 
@@ -35,7 +38,8 @@ def link(ctx, build, compilation, units, below):
     if units:
         for target in build.targets:
             arguments = _link_arguments(ctx, build, compilation, target, units, below.callable.get(target.name, depset()))
-            images.append(_device_link(ctx, build, target, arguments))
+            apart = len(units) == 1 and len(compilation.sources) > 1 and _SOURCE_FEATURE not in ctx.disabled_features
+            images.append(_device_link(ctx, build, target, arguments, _source_links(ctx, build, compilation, target, arguments) if apart else []))
             listing.append(_list_code(ctx, build, target, arguments))
         objects, archives = _wrap(ctx, build, compilation, units, images)
     host = _for_host_linker(ctx, build, compilation, units, below.prebuilt)
@@ -70,7 +74,22 @@ def _link_arguments(ctx, build, compilation, target, units, callable):
         },
     }
 
-def _device_link(ctx, build, target, arguments):
+def _source_links(ctx, build, compilation, target, arguments):
+    """Links each source by itself; builder/dpcpp/link/sources.go says when that serves."""
+    linked = [source_output(ctx, source, target.id + ".images", directory = True) for source in compilation.sources]
+    for source, bitcode, images in zip(compilation.sources, arguments["options"]["input"], linked):
+        run_builder(
+            ctx,
+            build.toolchain,
+            verb = "source-link",
+            outputs = [images],
+            mnemonic = "SyclSourceLink",
+            progress_message = "Generating the device code of {} for {}".format(source.short_path, target.name),
+            **(arguments | {"inputs": depset([bitcode]), "options": arguments["options"] | {"input": bitcode, "output": images, "rdc": None}})
+        )
+    return linked
+
+def _device_link(ctx, build, target, arguments, linked):
     images = ctx.actions.declare_directory(library_path(ctx, target.id + ".images"))
     run_builder(
         ctx,
@@ -79,7 +98,7 @@ def _device_link(ctx, build, target, arguments):
         outputs = [images],
         mnemonic = "SyclDeviceLink",
         progress_message = "Linking the device code of %{label} for " + target.name,
-        **(arguments | {"options": arguments["options"] | {"output": images}})
+        **(arguments | {"inputs": depset(linked, transitive = [arguments["inputs"]]), "options": arguments["options"] | {"linked": linked, "output": images}})
     )
     return images
 

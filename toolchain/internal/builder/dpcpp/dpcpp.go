@@ -19,6 +19,7 @@ var Verbs = map[string]func(args []string) error{
 	"device-pass":    pass.Device,
 	"host-pass":      pass.Host,
 	"import":         link.Import,
+	"source-link":    link.Source,
 	"device-link":    link.Device,
 	"list-code":      link.ListCode,
 	"wrap":           link.Wrap,

@@ -23,6 +23,8 @@ type Action struct {
 
 	// Dropped lists the compiler flags that were left out because the compiler does not know them.
 	Dropped []string
+	// NeedsBodies says why host passes must compile the bodies of kernels, if they must.
+	NeedsBodies string
 	// Unusable says why this build's flags cannot be given to the compiler. Verbs that compile or link must check it.
 	Unusable error
 

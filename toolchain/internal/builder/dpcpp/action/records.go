@@ -43,11 +43,12 @@ func ReadRecords(path string) (map[string][]string, error) {
 const (
 	Drop   = "drop"   // a flag to leave out
 	Refuse = "refuse" // why nothing can be compiled
+	Bodies = "bodies" // why host passes must compile the bodies of kernels
 )
 
 func (a *Action) applyVerdicts() error {
 	verdicts, err := ReadRecords(a.verdicts)
-	a.Dropped = verdicts[Drop]
+	a.Dropped, a.NeedsBodies = verdicts[Drop], strings.Join(verdicts[Bodies], "")
 	a.Flags = slices.DeleteFunc(a.Flags, func(flag string) bool { return slices.Contains(a.Dropped, flag) })
 	if refusals := verdicts[Refuse]; refusals != nil {
 		a.Unusable = errors.New("cannot compile " + a.Label + ": " + strings.Join(refusals, "\n"))

@@ -35,15 +35,21 @@ func isHarmless(item []string) bool {
 func Flags(args []string) error {
 	a := &action.Action{}
 	var fromToolchain, fromBuild, fromSetting, cxx []string
-	var runtime string
+	var runtime, noBodies string
 	f := a.Declare("check-flags", "the verdicts, which other verbs take as -verdicts")
 	f.List(&fromToolchain, "toolchain-flag", "a flag of the C++ toolchain")
 	f.List(&fromBuild, "build-flag", "a flag from --copt or --cxxopt")
 	f.List(&fromSetting, "sycl-flag", "a flag from --@rules_sycl//sycl:copt")
 	f.List(&cxx, "cxx", "a word of the C++ toolchain's own command line")
 	f.Text(&runtime, "runtime", "the SYCL runtime's library")
+	f.Text(&noBodies, "no-bodies", "the header that keeps kernels' bodies out of host passes, to check that it fits this compiler's")
 	return a.Do(f, args, func() error {
 		verdicts, err := compareLibraries(a, cxx, runtime)
+		if noBodies != "" {
+			if _, err := a.Capture(a.Driver("-std=c++17", "-fsyntax-only", "-DRULES_SYCL_CHECK", "-isystem", a.Root+"/include", "-isystem", a.Root+"/include/sycl", "-x", "c++", noBodies)); err != nil {
+				verdicts = append(verdicts, action.Record{Key: action.Bodies, Value: "the compiler check could not show that this compiler's host code can do without them"})
+			}
+		}
 		for _, item := range unknown(&a.Compiler, slices.Concat(items(fromToolchain), items(fromBuild), items(fromSetting))) {
 			var origin, remedy string
 			switch {

@@ -1,11 +1,9 @@
 package link
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/link/foreach"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/merge"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
@@ -14,10 +12,6 @@ import (
 // of a host object, and the plan of a device link has a job for each step. An object of ours holds one
 // target's code, so the bundler never has to tell architectures apart, which some releases cannot.
 type bundler struct{}
-
-// linkJobs is how many modules a device link compiles at once. The memory
-// estimate in sycl/private/dpcpp/actions/builder.bzl allows for it.
-const linkJobs = 4
 
 func (bundler) pack(l *Linker, compile []plan.Job, bitcode, object string) error {
 	job, host := compile[len(compile)-1], l.Temp("host.o")
@@ -30,7 +24,7 @@ func (bundler) pack(l *Linker, compile []plan.Job, bitcode, object string) error
 	return l.Run(job.Without("-input=", "-output=").With("-input="+bitcode, "-input="+host, "-output="+object))
 }
 
-func (bundler) run(l *Linker, link []plan.Job) (result Result, err error) {
+func (bundler) run(l *Linker, link []plan.Job, _ string) (result Result, err error) {
 	for _, job := range link {
 		if job.Runs("clang-offload-wrapper") {
 			modules, err := merge.ReadTable(job[len(job)-1])
@@ -38,7 +32,7 @@ func (bundler) run(l *Linker, link []plan.Job) (result Result, err error) {
 			result.Images = &merge.Images{Flags: flags, Modules: modules}
 			return result, err
 		}
-		messages, err := runJob(&l.Compiler, forNewFatbinary(job))
+		messages, err := l.Capture(forNewFatbinary(job))
 		if result.messages += messages; err != nil {
 			return result, err
 		}
@@ -49,14 +43,6 @@ func (bundler) run(l *Linker, link []plan.Job) (result Result, err error) {
 		}
 	}
 	return result, errUnknownLink
-}
-
-// runJob runs a loop over modules itself, if it understands the loop.
-func runJob(c *plan.Compiler, job plan.Job) (string, error) {
-	if loop := foreach.Parse(job[1:]); loop != nil && job.Runs("llvm-foreach") {
-		return loop.Run(min(linkJobs, runtime.NumCPU()), func(command []string) (string, error) { return c.Capture(command) })
-	}
-	return c.Capture(job)
 }
 
 // forNewFatbinary gives CUDA's fatbinary --image3 in place of --image, which CUDA 12.9 warns of and 13.0 rejects.

@@ -25,8 +25,8 @@ type Result struct {
 type offloadDriver interface {
 	// pack writes an object that holds bitcode, given the jobs that would have compiled it.
 	pack(l *Linker, compile []plan.Job, bitcode, object string) error
-	// run runs the jobs of -fsycl-link up to the point where they would wrap the images.
-	run(l *Linker, link []plan.Job) (Result, error)
+	// run runs the jobs of -fsycl-link for an object, up to the point where they would wrap the images.
+	run(l *Linker, link []plan.Job, object string) (Result, error)
 }
 
 var errUnknownLink = errors.New("the compiler links device code in a way that rules_sycl does not know; please report that, with the version of the compiler")
@@ -66,28 +66,21 @@ func (l *Linker) LinkObject(object string) (Result, error) {
 }
 
 func (l *Linker) run(driver offloadDriver, object string) (Result, error) {
-	jobs, err := l.planLink(object)
-	if err != nil {
-		return Result{}, err
-	}
-	return driver.run(l, jobs)
-}
-
-func (l *Linker) planLink(object string) ([]plan.Job, error) {
 	path := cmp.Or(os.Getenv("PATH"), "/usr/bin:/bin")
-	for _, dir := range l.ToolDirs {
+	for _, dir := range append(l.ToolDirs, filepath.Join(l.Root, "bin")) {
 		absolute, err := filepath.Abs(dir)
 		if err != nil {
-			return nil, err
+			return Result{}, err
 		}
 		path = absolute + ":" + path
 	}
 	l.Env = []string{"PATH=" + path}
-	jobs, messages, err := l.Jobs("-fsycl-link", "-Wno-override-module", "-o", l.Temp("images.o"), object)
+	// The memory estimate in sycl/private/dpcpp/actions/builder.bzl allows for four tools at once.
+	jobs, messages, err := l.Jobs("-fsycl-link", "-fsycl-max-parallel-link-jobs=4", "-Wno-override-module", "-o", l.Temp("images.o"), object)
 	if err != nil {
-		return nil, fmt.Errorf("%s%w", messages, err)
+		return Result{}, fmt.Errorf("%s%w", messages, err)
 	}
-	return jobs, nil
+	return driver.run(l, jobs, object)
 }
 
 // splitModules returns the bitcode files in the table that sycl-post-link wrote, if it got that far.

@@ -1,6 +1,6 @@
 // Package link turns the bitcode of device passes into the object that registers it with the SYCL runtime.
 //
-// The verb device-link makes images, which are code that a device can run, for one target. The
+// The verbs source-link and device-link make images, which are code that a device can run, for one target. The
 // verb wrap then merges the images of all targets and wraps them in a host object.
 // DPC++ has two ways to drive a device link; bundler.go and packager.go each know one.
 package link
@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/bitcode"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/claims"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/merge"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
@@ -32,6 +33,7 @@ type Linker struct {
 	Target        string
 	ToolDirs      []string
 	own, callable []string
+	linked        []string // for each of own, the directory of its source-link
 	runtime       string
 }
 
@@ -48,7 +50,9 @@ func (l *Linker) declare(verb, output string) action.Flags {
 // Device is the verb device-link. It writes a directory of images, if there are any to register, and claims.
 func Device(args []string) error {
 	l := &Linker{}
-	return l.Do(l.declare("device-link", "a directory for the images"), args, func() error {
+	f := l.declare("device-link", "a directory for the images")
+	f.List(&l.linked, "linked", "what the verb source-link made of each input")
+	return l.Do(f, args, func() error {
 		made := claims.Set{}
 		images, err := l.link(made)
 		if err := cmp.Or(err, os.MkdirAll(l.Output, 0o777)); err != nil {
@@ -66,13 +70,36 @@ func (l *Linker) link(made claims.Set) (*merge.Images, error) {
 	if l.Unusable != nil {
 		return nil, l.Unusable
 	}
-	m, err := l.linkModule(made)
+	symbols := map[string][]bitcode.Symbol{}
+	for _, path := range slices.Concat(l.own, l.callable) {
+		var err error
+		if symbols[path], err = bitcode.ReadFile(path); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range l.own {
+		for _, s := range symbols[path] {
+			if s.Defined && s.Linkage == bitcode.Strong && !s.Kernel && !isReserved(s) {
+				made[claims.Weak(s.Name)] = "strong"
+			}
+		}
+	}
+	parts, rest, err := l.takeLinkedSources(symbols)
 	if err != nil {
 		return nil, err
 	}
-	if m.path == "" {
-		return nil, nil
+	m, err := l.linkModule(rest, symbols, made)
+	if err != nil || m.path == "" {
+		return merge.Links(parts), err
 	}
+	images, err := l.makeImages(m)
+	if err != nil {
+		return nil, err
+	}
+	return merge.Links(append(parts, images)), nil
+}
+
+func (l *Linker) makeImages(m *module) (*merge.Images, error) {
 	if err := l.checkRuntime(); err != nil {
 		return nil, err
 	}
@@ -88,8 +115,7 @@ func (l *Linker) link(made claims.Set) (*merge.Images, error) {
 		return nil, err
 	}
 	if err != nil {
-		os.Stderr.WriteString(result.messages)
-		return nil, err
+		return nil, fmt.Errorf("cannot link the device code of %s for %s:\n%s%w", l.Label, l.Target, result.messages, err)
 	}
 	os.Stderr.WriteString(worthShowing(result.messages))
 	merge.EndSetNames(result.Images.Modules)

@@ -27,26 +27,16 @@ type module struct {
 	unused  []string // the identities of scoped globals that no kernel uses
 }
 
-// linkModule links the inputs whole, and takes from the callable bitcode only what they refer to.
+// linkModule links some inputs whole, and takes from the callable bitcode only what they refer to.
 // It adds what the result assumes about the rest of the program to made.
-func (l *Linker) linkModule(made claims.Set) (*module, error) {
-	own, ownErr := nonEmpty(l.own)
-	callable, err := nonEmpty(l.callable)
-	if err := cmp.Or(ownErr, err); err != nil {
-		return nil, err
-	}
+func (l *Linker) linkModule(inputs []string, symbols map[string][]bitcode.Symbol, made claims.Set) (_ *module, err error) {
+	isEmpty := func(path string) bool { return symbols[path] == nil } // for a source without device code
+	own, callable := slices.DeleteFunc(slices.Clone(inputs), isEmpty), slices.DeleteFunc(slices.Clone(l.callable), isEmpty)
 	var roots []string
 	for _, path := range own {
-		symbols, err := bitcode.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range symbols {
+		for _, s := range symbols[path] {
 			if l.isEntryPoint(s) {
 				roots = append(roots, s.Name)
-			}
-			if s.Defined && s.Linkage == bitcode.Strong && !s.Kernel && !isReserved(s) {
-				made[claims.Weak(s.Name)] = "strong"
 			}
 		}
 	}
@@ -93,11 +83,17 @@ const (
 	scopeAttribute         = "sycl-device-image-scope"
 	virtualAttribute       = "indirectly-callable"
 	virtualCallerAttribute = "calls-indirectly"
+	pointedToAttribute     = "referenced-indirectly"
 )
 
 // isReserved reports whether a symbol is the toolchain's: a built-in, a sanitizer's state, or a type's tables.
 func isReserved(s bitcode.Symbol) bool {
 	return strings.HasPrefix(s.Name, "__") || strings.HasPrefix(s.Name, "llvm.") || s.Variable && strings.HasPrefix(s.Name, "_ZT")
+}
+
+// isBuiltin also knows the toolchain's functions whose names are mangled.
+func isBuiltin(s bitcode.Symbol) bool {
+	return isReserved(s) || strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(s.Name, "_Z"), "0123456789"), "__")
 }
 
 func isScoped(s bitcode.Symbol) bool {
@@ -172,9 +168,8 @@ func (l *Linker) examine(m *module, used map[string]bool, made claims.Set) error
 func (m *module) undefinedIn(images []string) (names []string) {
 	lacks := map[string]bool{}
 	for _, s := range m.symbols {
-		builtin := isReserved(s) || strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(s.Name, "_Z"), "0123456789"), "__")
 		// CUDA's driver supplies the last three to a kernel.
-		lacks[s.Name] = !s.Defined && !s.Variable && !builtin && !slices.Contains([]string{"vprintf", "malloc", "free"}, s.Name)
+		lacks[s.Name] = !s.Defined && !s.Variable && !isBuiltin(s) && !slices.Contains([]string{"vprintf", "malloc", "free"}, s.Name)
 	}
 	for _, path := range images {
 		symbols, _ := bitcode.ReadFile(path)

@@ -23,14 +23,8 @@ func isPackager(job plan.Job) bool {
 }
 
 func (p packager) pack(l *Linker, compile []plan.Job, bitcode, object string) error {
-	if err := emptyObject(&l.Compiler, object); err != nil {
-		return err
-	}
-	libraries, err := p.missedLibraries(l, compile, object)
+	bitcode, err := linkNeeded(&l.Compiler, "with_libraries.bc", bitcode, missedLibraries(l.Root, compile[0])...)
 	if err != nil {
-		return err
-	}
-	if bitcode, err = linkNeeded(&l.Compiler, "with_libraries.bc", bitcode, libraries...); err != nil {
 		return err
 	}
 	job, packed := compile[slices.IndexFunc(compile, isPackager)], l.Temp("device.out")
@@ -41,31 +35,24 @@ func (p packager) pack(l *Linker, compile []plan.Job, bitcode, object string) er
 	return emptyObject(&l.Compiler, object, "-Xclang", "-fembed-offload-object="+packed)
 }
 
-// missedLibraries returns the device libraries of NVIDIA and AMD. The plan names them as bare
-// bitcode, which the linker of icpx 2025.3 passes over, so that a kernel's assert or std::sin would be undefined.
-func (packager) missedLibraries(l *Linker, compile []plan.Job, object string) ([]string, error) {
-	jobs, err := l.planLink(object)
-	if err != nil {
-		return nil, err
+// missedLibraries returns the device libraries of NVIDIA or AMD for a device pass. The new driver of
+// icpx 2025.3 links neither, so that a kernel's assert or std::sin would be undefined.
+func missedLibraries(root string, pass plan.Job) []string {
+	library := filepath.Join(root, "lib", "devicelib-"+pass.Value("-triple")+".bc")
+	if _, err := os.Stat(library); err != nil {
+		return nil
 	}
-	var libraries []string
-	job := jobs[len(jobs)-1]
-	for name := range strings.SplitSeq(job.Joined("-sycl-device-libraries="), ",") {
-		if strings.HasPrefix(name, "devicelib-") && filepath.Ext(name) == ".bc" {
-			libraries = append(libraries, filepath.Join(job.Joined("-sycl-device-library-location="), name))
-		}
-	}
-	if libraries != nil {
-		libraries = append(libraries, compile[0].Values("-mlink-builtin-bitcode")...)
-	}
-	return libraries, nil
+	return append([]string{library}, pass.Values("-mlink-builtin-bitcode")...)
 }
 
-func (p packager) run(l *Linker, link []plan.Job) (result Result, err error) {
+func (p packager) run(l *Linker, link []plan.Job, object string) (result Result, err error) {
 	job := link[len(link)-1]
-	if !job.Runs("clang-linker-wrapper") {
+	end := slices.Index(job, "-o") + 2
+	if !job.Runs("clang-linker-wrapper") || end < 2 {
 		return result, errUnknownLink
 	}
+	// The rest of the job names the host's libraries, which the tool would search for more device code.
+	job = job[:end].With(object)
 	if rocm := plan.Job(l.Flags).Joined("--rocm-device-lib-path="); rocm != "" {
 		job = job.With("--device-compiler=amdgcn-amd-amdhsa=--rocm-device-lib-path=" + rocm) // the driver forgets it
 	}
@@ -82,7 +69,8 @@ func (p packager) run(l *Linker, link []plan.Job) (result Result, err error) {
 	output, failure := cmd.CombinedOutput()
 	log := string(output)
 	for line := range strings.Lines(log) {
-		if !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, "cp ") {
+		// The log shows each command, indented or quoted.
+		if !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, `"`) {
 			result.messages += line
 		}
 	}

@@ -11,6 +11,28 @@ var containers = map[string]func([][]byte) ([]byte, error){
 	"-target=amdgcn":  joinBundles,
 }
 
+// Links joins the results of several links for one target, or returns nil if there are none.
+// The kernel of a template may be in many of them, and only the first then offers it.
+func Links(links []*Images) *Images {
+	if len(links) == 0 {
+		return nil
+	}
+	joined, offered := &Images{Flags: links[0].Flags}, map[string]bool{}
+	for _, images := range links {
+		var added []string
+		for _, module := range images.Modules {
+			symbols := slices.DeleteFunc(slices.Clone(module.Symbols), func(name string) bool { return offered[name] })
+			if len(symbols) > 0 || len(module.Symbols) == 0 {
+				joined.Modules, added = append(joined.Modules, Module{module.Code, module.Properties, symbols}), append(added, symbols...)
+			}
+		}
+		for _, name := range added {
+			offered[name] = true
+		}
+	}
+	return joined
+}
+
 // Targets merges the NVIDIA targets into one and the AMD targets into another.
 // The rest, among which the runtime does choose, stay as they are.
 func Targets(targets []*Images) ([]*Images, error) {

@@ -1,26 +1,37 @@
-// Package object reads the sections and symbols of host objects.
-//
-// It reads ELF itself because debug/elf would bring DWARF and two decompressors
-// into the builder, which every user compiles.
+// Package object reads the sections and symbols of host objects, as parts of the file that can be changed in place.
 package object
 
 import (
 	"bytes"
+	"debug/elf"
 	"encoding/binary"
 	"errors"
 )
-
-var le = binary.LittleEndian
 
 // ErrMalformed is the error for a file whose parts do not fit in it.
 var ErrMalformed = errors.New("the file is cut short or damaged")
 
 // A Section is a part of a file.
 type Section struct {
-	Name       string
-	kind, link uint32
-	Loaded     bool
-	Data       []byte
+	elf.SectionHeader
+	Data []byte
+}
+
+// Sections returns those of an ELF file.
+func Sections(file []byte) ([]Section, error) {
+	parsed, err := elf.NewFile(bytes.NewReader(file))
+	if err != nil {
+		return nil, ErrMalformed
+	}
+	var sections []Section
+	for _, s := range parsed.Sections {
+		data, ok := Slice(file, s.Offset, s.FileSize)
+		if !ok && s.Type != elf.SHT_NOBITS {
+			return nil, ErrMalformed
+		}
+		sections = append(sections, Section{s.SectionHeader, data})
+	}
+	return sections, nil
 }
 
 // A Symbol is defined by an object.
@@ -30,68 +41,23 @@ type Symbol struct {
 	Strong   bool // no other object may define it
 }
 
-// Defined lists the symbols that an object defines.
+// Defined lists the symbols that a 64-bit object defines.
 func Defined(file []byte) ([]Symbol, error) {
-	const symbolTable, entrySize, variableType, globalBinding = 2, 24, 1, 1
 	sections, err := Sections(file)
 	var symbols []Symbol
 	for _, table := range sections {
-		for entry := table.Data; table.kind == symbolTable && len(entry) >= entrySize; entry = entry[entrySize:] {
-			if int(table.link) >= len(sections) || int(le.Uint32(entry)) > len(sections[table.link].Data) {
+		for entry := table.Data; table.Type == elf.SHT_SYMTAB && len(entry) >= elf.Sym64Size; entry = entry[elf.Sym64Size:] {
+			offset, info, section := binary.LittleEndian.Uint32(entry), entry[4], binary.LittleEndian.Uint16(entry[6:])
+			if int(table.Link) >= len(sections) || int(offset) > len(sections[table.Link].Data) {
 				return nil, ErrMalformed
 			}
-			if le.Uint16(entry[6:]) != 0 {
-				name, _, _ := bytes.Cut(sections[table.link].Data[le.Uint32(entry):], []byte{0})
-				symbols = append(symbols, Symbol{name, entry[4]&0xf == variableType, entry[4]>>4 == globalBinding})
+			if section != 0 {
+				name, _, _ := bytes.Cut(sections[table.Link].Data[offset:], []byte{0})
+				symbols = append(symbols, Symbol{name, elf.ST_TYPE(info) == elf.STT_OBJECT, elf.ST_BIND(info) == elf.STB_GLOBAL})
 			}
 		}
 	}
 	return symbols, err
-}
-
-// Sections reads the section table of a 64-bit, little-endian ELF file.
-func Sections(file []byte) ([]Section, error) {
-	const headerSize, entrySize, noBits, loadedFlag, extendedIndex, longestName = 64, 64, 8, 2, 0xffff, 256
-	if len(file) < headerSize {
-		return nil, ErrMalformed
-	}
-	start, count, namesIndex := le.Uint64(file[40:]), uint64(le.Uint16(file[60:])), uint64(le.Uint16(file[62:]))
-	if start == 0 {
-		return nil, nil
-	}
-	first, ok := Slice(file, start, entrySize)
-	if !ok {
-		return nil, ErrMalformed
-	}
-	// The first entry holds the numbers that are too large for the header.
-	if count == 0 {
-		count = uint64(le.Uint32(first[32:]))
-	}
-	if namesIndex == extendedIndex {
-		namesIndex = uint64(le.Uint32(first[40:]))
-	}
-	table, ok := Slice(file, start, count*entrySize)
-	if !ok || namesIndex >= count {
-		return nil, ErrMalformed
-	}
-	contents := func(entry []byte) ([]byte, bool) {
-		if le.Uint32(entry[4:]) == noBits {
-			return nil, true
-		}
-		return Slice(file, le.Uint64(entry[24:]), le.Uint64(entry[32:]))
-	}
-	names, _ := contents(table[namesIndex*entrySize:])
-	sections := []Section{{}} // the first entry stands for no section
-	for table = table[entrySize:]; len(table) > 0; table = table[entrySize:] {
-		data, ok := contents(table)
-		offset := int(le.Uint32(table))
-		if !ok || offset > len(names) {
-			return nil, ErrMalformed
-		}
-		name, _, _ := bytes.Cut(names[offset:min(offset+longestName, len(names))], []byte{0})
-		sections = append(sections, Section{string(name), le.Uint32(table[4:]), le.Uint32(table[40:]), le.Uint64(table[8:])&loadedFlag != 0, data})
-	}
-	return sections, nil
 }
 
 // Slice returns a part of data, and whether all of it is there.

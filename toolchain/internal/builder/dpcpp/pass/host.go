@@ -19,21 +19,22 @@ const runtimeAnchors = "rules_sycl_offer_cpu_device, rules_sycl_check_adapters"
 // Host is the verb host-pass. It compiles a source for the host, against a device pass's header and footer.
 func Host(args []string) error {
 	p := &pass{}
-	var claims string
+	var claims, noBodies string
 	var layers layering
 	f := p.declareForSource("host-pass", "the object")
 	f.Text(&claims, "claims", "where to write what the object assumes about the rest of the program")
+	f.Text(&noBodies, "no-bodies", "a header that keeps the bodies of kernels out of the object")
 	f.List(&layers.own, "own-header", "for layering_check, a file of the target itself")
 	f.List(&layers.direct, "direct-header", "for layering_check, a header of a direct dependency")
 	return p.Do(f, args, func() error {
-		if err := p.compileForHost(claims); err != nil {
+		if err := p.compileForHost(claims, noBodies); err != nil {
 			return err
 		}
 		return layers.check(p)
 	})
 }
 
-func (p *pass) compileForHost(claims string) error {
+func (p *pass) compileForHost(claims, noBodies string) error {
 	header, launched, err := kernels.ReadHeader(p.header)
 	if err != nil {
 		return err
@@ -57,6 +58,10 @@ func (p *pass) compileForHost(claims string) error {
 		return err
 	}
 	job := p.job(p.Output, append(footer, "-include", anchors)...)
+	// Debuggers and coverage need the bodies' lines.
+	if noBodies != "" && p.NeedsBodies == "" && len(job.Without("-debug-info-kind=", "-coverage-notes-file", "-fcoverage-mapping")) == len(job) {
+		job, p.readable = job.IncludingFirst(noBodies), append(p.readable, noBodies)
+	}
 	if p.refusal == nil {
 		if _, err := p.readStart(); err != nil {
 			return err

@@ -29,6 +29,7 @@ type pass struct {
 
 	header, footer string
 	targetMacros   string
+	sourceFlags    string
 	report         string
 
 	input string // the file to compile: the source, or a copy with the footer
@@ -56,6 +57,7 @@ func (p *pass) declareForSource(verb, output string) action.Flags {
 	f.Text(&p.header, "header", "the integration header")
 	f.Text(&p.footer, "footer", "the integration footer")
 	f.Text(&p.targetMacros, "target-macros", "what the verb target-macros wrote")
+	f.Text(&p.sourceFlags, "source-flags", "a file of more compiler flags, each ended by a zero byte")
 	f.Text(&p.unused, "unused", "where to list the inputs that the pass did not read")
 	f.Text(&p.report, "report", "where to say how the pass went")
 	p.offer.declare(f)
@@ -67,8 +69,15 @@ func (p *pass) askDriver(source string) (err error) {
 	if p.Unusable != nil {
 		return p.Unusable
 	}
+	if p.sourceFlags != "" {
+		text, err := os.ReadFile(p.sourceFlags)
+		if err != nil {
+			return err
+		}
+		p.Flags = plan.WithSourceFlags(p.Flags, strings.FieldsFunc(string(text), func(r rune) bool { return r == 0 }))
+	}
 	if p.Pass, err = p.PlanPass(source, p.Output, p.target != ""); err != nil {
-		return fmt.Errorf("cannot compile %s with the flags in its copts, cxxopts and vendors' copts: %w", p.Label, err)
+		return fmt.Errorf("cannot compile %s with the flags in its copts, cxxopts, vendors' copts and --per_file_copt: %w", p.Label, err)
 	}
 	if p.deviceHeaders != "" {
 		p.Options = p.Options.WithDeviceHeaders(p.deviceHeaders)

@@ -79,6 +79,8 @@ func (p *pass) readStart() (*pch.Start, error) {
 	start, err := pch.ReadStart(&p.Compiler, p.Options, p.source, p.index)
 	if err == nil && (p.refusal == nil || start.NoDeviceCode) {
 		p.refusal = start.Refusal
+	} else if err == nil && start.Refusal != nil {
+		p.refusal.Through = start.Refusal.Through
 	}
 	return start, err
 }

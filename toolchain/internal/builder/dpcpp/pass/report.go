@@ -34,7 +34,7 @@ func (p *pass) writeReport() error {
 	for _, field := range [][2]string{
 		{"target", p.Label}, {"source", p.source}, {"pass", cmp.Or(p.target, "host")}, {"header", p.outcome.header}, {"named", p.namedBy},
 		{"repeated", fmt.Sprint(p.repeated)}, {"reason", refusal.Reason}, {"remedy", refusal.Remedy},
-		{"dropped", strings.Join(p.Dropped, " ")}, {"options", words.Join(p.Options)},
+		{"through", strings.Join(refusal.Through, "\n")}, {"bodies", p.NeedsBodies}, {"dropped", strings.Join(p.Dropped, " ")}, {"options", words.Join(p.Options)},
 	} {
 		records = append(records, action.Record{Key: field[0], Value: field[1]})
 	}

@@ -6,6 +6,8 @@ import "fmt"
 type Refusal struct {
 	Reason string
 	Remedy string // may be empty
+	// Through lists the user's headers through which the source first reaches SYCL, the outermost first.
+	Through []string
 }
 
 // NoSYCL is the refusal for a source that needs no header.
@@ -17,5 +19,5 @@ const (
 )
 
 func refuse(remedy, format string, args ...any) *Refusal {
-	return &Refusal{fmt.Sprintf(format, args...), remedy}
+	return &Refusal{Reason: fmt.Sprintf(format, args...), Remedy: remedy}
 }

@@ -46,9 +46,10 @@ func ReadStart(c *plan.Compiler, options plan.Job, source string, index *Index) 
 		files, err := plan.ReadDepfile(depfile)
 		return &Start{NoDeviceCode: true, Files: files, Refusal: NoSYCL}, err
 	case r.refusal != nil:
+		r.refusal.Through = r.through
 		return &Start{Refusal: r.refusal}, nil
 	case !r.arrived:
-		return &Start{Refusal: refuse("Include it, or name a sycl_precompiled_header.", "the source does not include <sycl/sycl.hpp>")}, nil
+		return &Start{Refusal: refuse("Include it, or give the target a precompiled_header.", "the source does not include <sycl/sycl.hpp>")}, nil
 	}
 	start := &Start{}
 	if start.Refusal = r.setup.check(c, options); start.Refusal == nil {
@@ -62,8 +63,9 @@ type reader struct {
 	index  *Index
 	places *places
 
-	deviceCode bool // there may be some
-	arrived    bool // at <sycl/sycl.hpp>
+	deviceCode bool     // there may be some
+	arrived    bool     // at <sycl/sycl.hpp>
+	through    []string // as in a Refusal
 	refusal    *Refusal
 
 	setup      *setup
@@ -81,6 +83,11 @@ func newReader(index *Index, places *places) *reader {
 }
 
 func (r *reader) visit(l line) bool {
+	if !r.deviceCode && l.file.origin == syclPart {
+		for f := l.file.parent; f.parent != nil && f.origin == user; f = f.parent {
+			r.through = slices.Insert(r.through, 0, f.path)
+		}
+	}
 	// SYCL_EXTERNAL and the like need no header.
 	r.deviceCode = r.deviceCode || l.file.origin == syclPart || l.file.origin == user && !strings.HasPrefix(l.text, "#") &&
 		slices.ContainsFunc([]string{externalWord, "sycl_kernel", "__sycl_detail__"}, func(word string) bool { return strings.Contains(l.text, word) })
@@ -109,7 +116,7 @@ func (r *reader) judge(l line) *Refusal {
 		return r.setup.note(name, l)
 	case strings.HasPrefix(l.text, "#include"), strings.HasPrefix(l.text, "#__include_macros"):
 	case l.file.origin == user && !slices.ContainsFunc(harmlessPragmas, func(pragma string) bool { return strings.HasPrefix(l.text, "#pragma "+pragma) }):
-		return refuse("Put #include <sycl/sycl.hpp> before that line, or give the target a sycl_precompiled_header.", "%s has code before <sycl/sycl.hpp>", l.place())
+		return refuse("Put #include <sycl/sycl.hpp> before that line, or give the target a precompiled_header.", "%s has code before <sycl/sycl.hpp>", l.place())
 	}
 	return nil
 }

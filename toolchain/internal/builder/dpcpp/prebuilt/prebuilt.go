@@ -4,6 +4,7 @@ package prebuilt
 
 import (
 	"bytes"
+	"debug/elf"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -108,8 +109,9 @@ func (c *Contents) addObject(file []byte) error {
 	defines, shared := false, len(sections) > 0 && le.Uint16(file[typeField:]) == sharedType
 	for _, s := range sections {
 		target, isCode := strings.CutPrefix(s.Name, sectionPrefix)
+		loaded := s.Flags&elf.SHF_ALLOC != 0
 		switch {
-		case s.Name == newSection && !s.Loaded && bytes.Contains(s.Data, []byte("sycl")):
+		case s.Name == newSection && !loaded && bytes.Contains(s.Data, []byte("sycl")):
 			return fmt.Errorf("it was compiled by the new offload driver, so %w", ErrUnreadable)
 		case s.Name == symbolSection:
 			defines = len(s.Data) > 0
@@ -117,7 +119,7 @@ func (c *Contents) addObject(file []byte) error {
 			c.CallsIntel = true
 		case s.Name == ".dynstr":
 			c.CallsIntel = c.CallsIntel || slices.ContainsFunc(intelLibraries, func(name string) bool { return bytes.Contains(s.Data, []byte(name)) })
-		case isCode && s.Loaded:
+		case isCode && loaded:
 			c.HasImageObject = c.HasImageObject || !shared
 			c.Linked = append(c.Linked, Part{target, s.Data})
 		case isCode:
