@@ -89,6 +89,74 @@ func TestDependencyTurnsRound(t *testing.T) {
 	lacks(t, w.buildFiles()["a/BUILD.bazel"], "deps")
 }
 
+// TestUnusedDependencyGoes removes an include from a rule that Gazelle wrote.
+func TestUnusedDependencyGoes(t *testing.T) {
+	w := newWorkspace(t, files{
+		"lib/lib.hpp": "int f();",
+		"lib/lib.cpp": syclHeader + "#include \"lib.hpp\"\nint f() { return 0; }",
+		"app/app.cpp": syclProgram + `#include "lib/lib.hpp"`,
+	})
+	w.run()
+	contains(t, w.buildFiles()["app/BUILD.bazel"], `deps = ["//lib"]`)
+
+	w.write(files{"app/app.cpp": syclHeader + "int f();\nint main() { return f(); }"})
+	w.run("-mode=diff")
+	w.write(files{"app/app.cpp": syclProgram})
+	w.run()
+	lacks(t, w.buildFiles()["app/BUILD.bazel"], "deps")
+}
+
+// TestCarriageReturns starts from a build file that an editor on Windows saved.
+func TestCarriageReturns(t *testing.T) {
+	const text = `load("@rules_sycl//sycl:defs.bzl", "sycl_library", "sycl_test")
+sycl_library(name = 'x', srcs = ["x.cpp"])
+cc_library(name = "y", deps = ["//lib:x"])
+genrule(name = "g", outs = ["g.txt"], cmd = """echo a \
+b > $@""")
+`
+	w := newWorkspace(t, files{"lib/BUILD.bazel": strings.ReplaceAll(text, "\n", "\r\n"), "lib/x.cpp": syclHeader})
+	before := w.buildFiles()
+	w.run()
+	w.compare(w.buildFiles(), before)
+	contains(t, w.run("-mode=print"), `name = "x"`)
+
+	w.write(files{"lib/z.cpp": syclHeader})
+	w.run()
+	contains(t, w.buildFiles()["lib/BUILD.bazel"], `"z.cpp"`, "echo a \\\nb > $@")
+}
+
+// TestCorrectionsStay changes by hand what an import could only infer, and imports again.
+func TestCorrectionsStay(t *testing.T) {
+	g := goldenCases(t, "testdata/cases/own_test_main.txtar")[0]
+	const runner, sum = "own_test_main/imported/checks/runner/BUILD.bazel", "own_test_main/imported/checks/sum/BUILD.bazel"
+	for name, corrected := range map[string]string{
+		"with the mark":    "sycl_binary(\n name = \"start\",  # by sycl_compile_commands\n srcs = [\"start.cpp\"],\n deps = [\"@catch2\"],\n)",
+		"without the mark": `sycl_binary(name = "start", srcs = ["start.cpp"], deps = ["@catch2"])`,
+		"renamed":          "sycl_binary(\n name = \"mine\",  # by sycl_compile_commands\n srcs = [\"start.cpp\"],\n deps = [\"@catch2\"],\n)",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := g.workspace(t, g.input)
+			w.run()
+			w.write(files{runner: `load("@rules_sycl//sycl:defs.bzl", "sycl_binary")` + "\n" + corrected})
+			w.edit(sum, "//own_test_main/imported/checks/runner:start", "@catch2//:catch2_main")
+			w.run("-mode=diff")
+		})
+	}
+}
+
+// TestQuestionIsAskedUntilAnswered follows the advice about rival libraries.
+func TestQuestionIsAskedUntilAnswered(t *testing.T) {
+	g := goldenCases(t, "testdata/cases/plain_rivals.txtar")[0]
+	w := g.workspace(t, g.input)
+	w.run()
+	w.compare(files{messagesFile: w.run("-mode=diff")}, files{messagesFile: g.messages})
+	w.edit("plain_rivals/app/BUILD.bazel", `deps = [`, `deps = ["//plain_rivals/timer:fine", `)
+	if output := w.run("-mode=diff"); output != "" {
+		t.Errorf("unexpected output:\n%s", output)
+	}
+}
+
 func TestManyWarningsAreSummedUp(t *testing.T) {
 	source := syclProgram
 	for i := range 150 {
@@ -96,7 +164,7 @@ func TestManyWarningsAreSummedUp(t *testing.T) {
 	}
 	w := newWorkspace(t, files{"app.cpp": source})
 	output := w.run()
-	contains(t, output, "<boost/h0.hpp>", "(and 149 more like it)", "300 warnings: 300 about headers that were not found; -sycl_verbose shows the other 290")
+	contains(t, output, "(and 149 more like it): cannot find <boost/h0.hpp>", "300 warnings: 300 about headers that were not found; -sycl_verbose shows the other 290")
 	if lines := strings.Count(output, "\n"); lines != 11 {
 		t.Errorf("got %d lines:\n%s", lines, output)
 	}

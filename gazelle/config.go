@@ -7,16 +7,14 @@ import (
 
 	"github.com/bazelbuild/bazel-gazelle/config"
 	"github.com/bazelbuild/bazel-gazelle/rule"
-	"github.com/bazelbuild/bazel-gazelle/walk"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/directive"
-	"github.com/rulessycl/rules_sycl/gazelle/internal/project"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
 )
 
-const verboseFlag = "sycl_verbose"
-
 func (l *syclLanguage) RegisterFlags(flags *flag.FlagSet, _ string, _ *config.Config) {
-	flags.BoolVar(&l.report.verbose, verboseFlag, false, "print every warning of the SYCL language, not only the first few of each kind")
+	flags.BoolVar(&l.verbose, report.VerboseFlag, false, "print every warning of the SYCL language, and every file that a message counts")
 }
 
 // CheckFlags notes which directories Gazelle was asked to update.
@@ -25,7 +23,8 @@ func (l *syclLanguage) CheckFlags(flags *flag.FlagSet, c *config.Config) error {
 	if recursive == nil {
 		return nil // The command is update-repos.
 	}
-	l.options = project.Options{Config: c.Clone(), ReadDir: walk.GetDirInfo, Recursive: recursive.Value.String() == "true"}
+	l.options = workspace.Options{Config: c.Clone(), Recursive: recursive.Value.String() == "true"}
+	l.printing = flags.Lookup("mode").Value.String() == "print"
 	dirs := flags.Args()
 	if len(dirs) == 0 {
 		dirs = []string{"."}
@@ -52,5 +51,5 @@ func (l *syclLanguage) CheckFlags(flags *flag.FlagSet, c *config.Config) error {
 func (*syclLanguage) KnownDirectives() []string { return directive.Names() }
 
 // Configure does nothing: a directory's rules depend on the directives of
-// others that Gazelle has yet to visit, so package project reads them all.
+// others that Gazelle has yet to visit, so package workspace reads them all.
 func (*syclLanguage) Configure(*config.Config, string, *rule.File) {}

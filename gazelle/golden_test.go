@@ -95,6 +95,11 @@ func TestGolden(t *testing.T) {
 			t.Parallel()
 			w := g.workspace(t, g.input)
 			messages := w.run()
+			if filepath.Base(filepath.Dir(g.file)) == "unchanged" {
+				for name, content := range w.buildFiles() {
+					w.compare(files{name: content}, files{name: g.input[name]})
+				}
+			}
 			if *updateGolden {
 				g.save(w, messages)
 			} else {

@@ -2,6 +2,11 @@
 //
 // Add "@rules_sycl//gazelle" to the languages of a gazelle_binary. The manual
 // is docs/gazelle.md.
+//
+// Gazelle asks for the rules of one directory at a time, but the answer depends on
+// other directories: whether a file is SYCL, for example, depends on the headers that
+// it reaches. So the first request plans the whole run, in the stages that run.go
+// lists, and each directory then gets its share of that plan.
 package gazelle
 
 import (
@@ -10,11 +15,11 @@ import (
 	"slices"
 
 	"github.com/bazelbuild/bazel-gazelle/language"
-	"github.com/bazelbuild/bazel-gazelle/resolve"
+	index "github.com/bazelbuild/bazel-gazelle/resolve"
 	"github.com/bazelbuild/bazel-gazelle/rule"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/buildfile"
-	"github.com/rulessycl/rules_sycl/gazelle/internal/project"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
 )
 
 // ccLanguage is the name of the language for plain C++, gazelle_cc.
@@ -30,28 +35,32 @@ func NewLanguage() language.Language {
 	for _, kind := range slices.Concat(syclKinds, ccKinds) {
 		buildfile.KeepOrder(kind, "includes")
 	}
-	return &syclLanguage{report: report{known: map[string]bool{}}}
+	return &syclLanguage{}
 }
 
 type syclLanguage struct {
 	language.BaseLifecycleManager
 
-	options project.Options
-	// project is loaded when the first directory asks for its rules.
-	project *project.Project
-	report  report
+	options workspace.Options
+	// verbose and printing are -sycl_verbose and -mode=print.
+	verbose, printing bool
+
+	// plan is made when the first directory asks for its rules.
+	plan *plan
+	// visited holds the existing build files that Gazelle may write.
+	visited []*rule.File
 }
 
 var (
 	_ language.ModuleAwareLanguage = (*syclLanguage)(nil)
 	_ language.LifecycleManager    = (*syclLanguage)(nil)
-	_ resolve.CrossResolver        = (*syclLanguage)(nil)
+	_ index.CrossResolver          = (*syclLanguage)(nil)
 )
 
-func (*syclLanguage) Name() string { return project.LanguageName }
+func (*syclLanguage) Name() string { return workspace.LanguageName }
 
 // Kinds leaves out the cc_* rules, since a kind has one resolver and theirs may
-// be gazelle_cc. No attribute is mergeable, since package buildfile edits them.
+// be gazelle_cc. No attribute is mergeable, since package write edits them.
 func (*syclLanguage) Kinds() map[string]rule.KindInfo {
 	kinds := map[string]rule.KindInfo{}
 	for _, kind := range syclKinds {

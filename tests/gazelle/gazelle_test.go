@@ -20,11 +20,12 @@ func TestMain(m *testing.M) { bazeltest.Main(m) }
 // cases that must build. gazelle/testdata/README.md has their format.
 func goldenResults(t *testing.T) map[string]string {
 	cases, err := filepath.Glob(filepath.Join(bazeltest.Root, "gazelle/testdata/builds/*.txtar"))
-	if err != nil || len(cases) == 0 {
+	unchanged, _ := filepath.Glob(filepath.Join(bazeltest.Root, "gazelle/testdata/unchanged/*.txtar"))
+	if err != nil || len(cases) == 0 || len(unchanged) == 0 {
 		t.Fatalf("found no golden case: %v", err)
 	}
 	files := map[string]string{}
-	for _, file := range cases {
+	for _, file := range append(cases, unchanged...) {
 		archive, err := txtar.ParseFile(file)
 		if err != nil {
 			t.Fatal(err)
@@ -88,6 +89,10 @@ func TestGoldenResultsBuildAndRun(t *testing.T) {
 		"//dependency_defines:app":             "fast\n",
 		"//rival_variants/app:driver_variant1": "1\n",
 		"//rival_variants/app:driver_variant2": "2\n",
+		"//rivals_hand_written:with_a":         "111\n",
+		"//rivals_hand_written:with_b":         "222\n",
+		"//rivals_all_linked/p:driver_b":       "2\n",
+		"//rivals_all_linked/q:driver_c":       "3\n",
 		"//stale_define:main":                  "old\n",
 	} {
 		if outputs[label] != want {

@@ -4,6 +4,7 @@ package compiledb
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
 )
 
 // A Database is what a compile_commands.json says of one workspace.
@@ -20,13 +23,13 @@ type Database struct {
 	Commands []*Command
 	// Bazelrc holds flags for the whole build: architectures and optimization.
 	Bazelrc []string
-	// Dropped holds the flags that may matter but cannot be carried over.
-	Dropped []string
 	// Skipped holds the sources that are outside the workspace, or that the
 	// old build has yet to generate.
 	Skipped []string
 	// BuildDirs holds the workspace's directories that CMake or Meson writes.
 	BuildDirs []string
+	// FromCMake says that CMake wrote the database.
+	FromCMake bool
 }
 
 // A Command is one compilation. Its paths are relative to the workspace.
@@ -50,9 +53,8 @@ type Command struct {
 	// Flags are the other flags to keep; Features, the rules' features that
 	// stand for some.
 	Flags, Features []string
-
-	// hostArch is the value of -march.
-	hostArch string
+	// Dropped are the flags that may matter but cannot be carried over.
+	Dropped []string
 }
 
 // Options returns a text that is the same for commands that may share a rule.
@@ -66,7 +68,7 @@ type entry struct {
 }
 
 // ErrMissing says that a database does not exist.
-var ErrMissing = errors.New("there is no such file; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, and \"bear -- make\" does for Make")
+var ErrMissing = errors.New("there is no such file; Meson writes it when it configures, and \"bear -- make\" does for Make")
 
 // Load reads a database. root is the workspace's directory; both are absolute.
 func Load(file, root string) (*Database, error) {
@@ -84,7 +86,7 @@ func parse(text []byte, dir, root string) (*Database, error) {
 	if start, _ := decoder.Token(); start != json.Delim('[') {
 		return nil, errors.New("it is not a JSON array of compile commands")
 	}
-	l := &loader{root: root, resolved: map[string]string{}, isBuildDir: map[string]bool{}, noted: map[string]bool{}}
+	l := &loader{root: root, resolved: map[string]string{}, isBuildDir: map[string]bool{}}
 	count := 0
 	for decoder.More() {
 		count++
@@ -119,7 +121,6 @@ type loader struct {
 	// resolved holds directories with their symbolic links followed.
 	resolved   map[string]string
 	isBuildDir map[string]bool
-	noted      map[string]bool
 	devices    devices
 	// optimization is the last -O flag that asks for any.
 	optimization string
@@ -142,10 +143,24 @@ func (l *loader) add(e entry, databaseDir string) error {
 	}
 	dir := absolute(databaseDir, e.Directory)
 	file := absolute(dir, e.File)
-	parent, inside := l.relative(filepath.Dir(file))
 	if strings.HasPrefix(filepath.Base(file), "cmake_pch.") || slices.Contains(args, "-cc1") {
 		return nil
 	}
+	sources := []string{file}
+	if unitySource.MatchString(file) && includedBy(file) != nil {
+		sources = includedBy(file)
+	}
+	for _, source := range sources {
+		if err := l.addSource(e, absolute(dir, source), dir, args); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addSource adds the command that compiles file with args in dir.
+func (l *loader) addSource(e entry, file, dir string, args []string) error {
+	parent, inside := l.relative(filepath.Dir(file))
 	if _, err := os.Stat(file); !inside || err != nil && l.inBuildDir(parent) {
 		l.db.Skipped = append(l.db.Skipped, file)
 		return nil
@@ -159,12 +174,25 @@ func (l *loader) add(e entry, databaseDir string) error {
 	}
 	c := &Command{Source: filepath.ToSlash(filepath.Join(parent, filepath.Base(file))), Dir: dir}
 	output, err := l.readArguments(c, args)
-	if output == "" {
-		output = e.Output
-	}
+	output = cmp.Or(output, e.Output)
 	c.Target = targetOf(output, slices.Contains(args, "-c"))
+	l.db.FromCMake = l.db.FromCMake || strings.Contains(output, "CMakeFiles/")
 	l.db.Commands = append(l.db.Commands, c)
 	return err
+}
+
+// unitySource matches the sources that CMake and Meson write for a unity build.
+var unitySource = regexp.MustCompile(`\.dir/Unity/unity_[^/]*$|\.p/[^/]*-unity\d*\.\w+$`)
+
+// includedBy returns the names in a generated file that is a list of includes.
+func includedBy(file string) (names []string) {
+	text, _ := os.ReadFile(file) // A file that is missing includes nothing.
+	if outline, err := cpp.Parse(string(text)); err == nil {
+		for _, inc := range outline.Evaluate(cpp.Environment{Passes: cpp.All}).Includes {
+			names = append(names, inc.Name)
+		}
+	}
+	return names
 }
 
 // objectDir matches the directory in which CMake or Meson puts a target's objects.
@@ -234,17 +262,6 @@ func (l *loader) hoist() {
 		}
 	} else if l.optimization != "" {
 		l.db.Bazelrc = []string{"--copt=" + l.optimization}
-	}
-	if all(func(c *Command) bool { return c.hostArch == commands[0].hostArch }) {
-		l.devices.add("host_arch", commands[0].hostArch)
-	} else {
-		for _, c := range commands {
-			if c.hostArch == "native" {
-				l.devices.add("host_arch", c.hostArch) // As a flag it would spoil the cache.
-			} else if c.hostArch != "" {
-				c.Flags = append(c.Flags, "-march="+c.hostArch)
-			}
-		}
 	}
 	l.db.Bazelrc = append(l.db.Bazelrc, l.devices.flags()...)
 }

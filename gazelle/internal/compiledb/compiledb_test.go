@@ -14,7 +14,7 @@ import (
 // newRoot returns a workspace with a source, a header and response files.
 func newRoot(t testing.TB) string {
 	root, err := filepath.EvalSymlinks(t.TempDir())
-	for name, text := range map[string]string{"a.cpp": "", "a.c": "", "pre.h": "", "flags.rsp": "-DA='1 2'\r\n@more.rsp", "more.rsp": "-Iinc", "loop.rsp": "@loop.rsp"} {
+	for name, text := range map[string]string{"a.cpp": "", "a.c": "", "pre.h": "", "cmake_pch.hxx": "#pragma clang system_header\n#include <vector>\n", "flags.rsp": "-DA='1 2'\r\n@more.rsp", "more.rsp": "-Iinc", "loop.rsp": "@loop.rsp"} {
 		if err == nil {
 			err = os.WriteFile(filepath.Join(root, name), []byte(text), 0o666)
 		}
@@ -33,7 +33,10 @@ func TestCommands(t *testing.T) {
 		"ccache g++ @flags.rsp":                                                                    `roots ["inc"] defines ["A=1 2"]`,
 		"g++ -include pre.h -MD -MF a.d -g -Werror -std=c++20 -fplugin=x":                          `forced ["pre.h"] flags ["-std=c++20"] dropped ["-fplugin=x"]`,
 		"icpx -fsycl -O3 -DNDEBUG -ffast-math -fsycl-targets=nvidia_gpu_sm_80,spir64":              `SYCL features ["fast_math"] bazelrc ["-c opt" "--@rules_sycl//sycl:cuda_arch=sm_80"]`,
-		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device pvc' -march=znver3":                    `SYCL bazelrc ["--@rules_sycl//sycl:host_arch=znver3" "--@rules_sycl//sycl:intel_arch=pvc"]`,
+		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device pvc' -march=znver3":                    `SYCL flags ["-march=znver3"] bazelrc ["--@rules_sycl//sycl:intel_arch=pvc"]`,
+		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device 0x56a0' -Xs '-device skl:tgllp'":       `SYCL dropped ["-Xs -device 0x56a0" "-Xs -device skl:tgllp"]`,
+		"gcc -march=native -fopenmp":                                                               `flags ["-march=native" "-fopenmp"]`,
+		"icpx -Xclang -include -Xclang ROOT/cmake_pch.hxx":                                         `forced ["vector"]`,
 		"icpx -fsycl -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=gfx90a": `SYCL bazelrc ["--@rules_sycl//sycl:hip_arch=gfx90a"]`,
 		"g++ -o CMakeFiles/app.dir/a.cpp.o":                                                        "target app",
 		"g++ -o libz.so.p/a.cpp.o":                                                                 "target libz.so",
@@ -52,7 +55,7 @@ func TestCommands(t *testing.T) {
 			got = append(got, "target "+c.Target)
 		}
 		names := strings.Fields("roots quote foreign forced defines flags features dropped bazelrc")
-		for i, list := range [][]string{c.Roots, c.QuoteRoots, c.ForeignRoots, c.Forced, c.Defines, c.Flags, c.Features, db.Dropped, db.Bazelrc} {
+		for i, list := range [][]string{c.Roots, c.QuoteRoots, c.ForeignRoots, c.Forced, c.Defines, c.Flags, c.Features, c.Dropped, db.Bazelrc} {
 			if len(list) > 0 {
 				got = append(got, fmt.Sprintf("%s %q", names[i], list))
 			}

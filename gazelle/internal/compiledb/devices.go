@@ -2,9 +2,14 @@ package compiledb
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
+
+// intelName matches the names and IP versions of Intel GPUs. ocloc also takes PCI
+// IDs, ranges and "*", which the setting intel_arch does not.
+var intelName = regexp.MustCompile(`^([A-Za-z][\w-]*|\d+\.\d+\.\d+)$`)
 
 // devices holds the values of the rules' architecture settings.
 type devices struct{ settings map[string][]string }
@@ -34,7 +39,11 @@ func (d *devices) read(flag, value string) bool {
 			if words[0] == "-device" && len(words) > 1 {
 				words = words[1:]
 				for device := range strings.SplitSeq(words[0], ",") {
-					d.add("intel_arch", device)
+					if intelName.MatchString(device) {
+						d.add("intel_arch", device)
+					} else {
+						understood = false
+					}
 				}
 			} else if set, ok := strings.CutPrefix(words[0], "-march="); ok {
 				d.add("cpu_arch", set)

@@ -25,7 +25,7 @@ var (
 	portable = regexp.MustCompile(`^(--?std=.*|-w|-W(all|extra|pedantic|shadow|no-[^=]*)|-pthread|-fvisibility.*|-ffp-contract=(on|off|fast)|-ftemplate-depth.*|` +
 		`-f(no-)?(wrapv|exceptions|rtti|strict-aliasing|strict-overflow|fast-math|math-errno|finite-math-only|unsafe-math-optimizations|(un)?signed-char|` +
 		`unroll-loops|permissive|common|delete-null-pointer-checks|omit-frame-pointer|stack-protector.*|openmp-simd|builtin|short-enums|ms-extensions)|` +
-		`-m(no-)?(avx.*|sse.*|ssse3|fma|f16c|bmi2?|popcnt|lzcnt|cx16|aes|pclmul|rtm))$`)
+		`-m(arch|tune|cpu)=.*|-m(no-)?(avx.*|sse.*|ssse3|fma|f16c|bmi2?|popcnt|lzcnt|cx16|aes|pclmul|rtm))$`)
 	// forSYCL matches the further flags that a SYCL compiler gets as they are.
 	forSYCL = regexp.MustCompile(`^(-f.*|-sycl-std=.*)$`)
 	// changesLink matches those among them that need more than a compiler flag.
@@ -56,6 +56,8 @@ func (l *loader) readArguments(c *Command, args []string) (output string, err er
 	driver := filepath.Base(args[0])
 	c.SYCL = syclDriver.MatchString(driver) || slices.Contains(args, "-fsycl") && !slices.Contains(args, "-fno-sycl")
 	isCxx := c.SYCL || strings.Contains(driver, "++") || strings.HasSuffix(driver, "px")
+	// Bazel gives every .c file to the C++ toolchain, which knows only portable flags.
+	c.SYCL = c.SYCL && !strings.HasSuffix(c.Source, ".c")
 	var system, late []string
 	for rest := args[1:]; len(rest) > 0; {
 		var flag, value string
@@ -92,9 +94,10 @@ func (l *loader) readArguments(c *Command, args []string) (output string, err er
 	}
 	c.Roots = slices.Concat(c.Roots, system, late)
 	if c.AsCxx = isCxx && strings.HasSuffix(c.Source, ".c"); c.AsCxx {
-		// The C++ toolchain compiles every .c file, and knows only portable flags.
-		c.Flags = append(slices.DeleteFunc(c.Flags, func(f string) bool { return forSYCL.MatchString(f) && !portable.MatchString(f) }), "-xc++")
-		c.SYCL, c.Features = false, nil
+		c.addFlag("-xc++")
+	}
+	if c.OpenMP && !c.SYCL {
+		c.addFlag("-fopenmp") // A sycl_* rule gets the flag from its dependency on OpenMP.
 	}
 	return output, nil
 }
@@ -123,8 +126,6 @@ func nextFlag(args []string) (flag, value string, rest []string, err error) {
 func (l *loader) readFlag(c *Command, flag, value string) {
 	switch {
 	case !strings.HasPrefix(flag, "-") || flag == "-include-pch" || l.devices.read(flag, value):
-	case strings.HasPrefix(flag, "-march="):
-		c.hostArch = strings.TrimPrefix(flag, "-march=")
 	case flag == "-O1" || flag == "-O2" || flag == "-O3" || flag == "-Os":
 		l.optimization = flag
 	case flag == "-fopenmp" || strings.HasPrefix(flag, "-fopenmp=") || flag == "-qopenmp" || flag == "-fiopenmp":
@@ -139,19 +140,13 @@ func (l *loader) readFlag(c *Command, flag, value string) {
 	case c.SYCL && forSYCL.MatchString(flag) && !changesLink.MatchString(flag) && !strings.Contains(flag, "/"):
 		c.addFlag(flag)
 	default:
-		l.drop(strings.TrimSpace(flag + " " + value))
+		c.Dropped = append(c.Dropped, strings.TrimSpace(flag+" "+value))
 	}
 }
 
 // addFlag keeps only the last of a repeated flag, which is the one that counts.
 func (c *Command) addFlag(flag string) {
 	c.Flags = append(slices.DeleteFunc(c.Flags, func(f string) bool { return f == flag }), flag)
-}
-
-func (l *loader) drop(flag string) {
-	if !l.noted[flag] {
-		l.noted[flag], l.db.Dropped = true, append(l.db.Dropped, flag)
-	}
 }
 
 func (l *loader) addRoot(c *Command, roots []string, value string) []string {
@@ -171,8 +166,15 @@ func (l *loader) addForced(c *Command, value string) {
 	file := absolute(c.Dir, value)
 	_, err := os.Stat(file)
 	switch dir, inside := l.relative(filepath.Dir(file)); {
-	case strings.HasPrefix(filepath.Base(value), "cmake_pch.") || !inside && (err == nil || filepath.IsAbs(value)):
-		l.drop("-include " + value)
+	case strings.HasPrefix(filepath.Base(value), "cmake_pch.") && err == nil:
+		// CMake's precompiled header only includes those that the project named.
+		for _, name := range includedBy(file) {
+			if !strings.HasPrefix(filepath.Base(name), "cmake_pch.") {
+				l.addForced(c, name)
+			}
+		}
+	case err == nil && !inside, err != nil && filepath.IsAbs(value):
+		c.Dropped = append(c.Dropped, "-include "+value)
 	case err == nil:
 		c.Forced = append(c.Forced, filepath.ToSlash(filepath.Join(dir, filepath.Base(file))))
 	default:

@@ -192,6 +192,39 @@ func TestSignatures(t *testing.T) {
 	}
 }
 
+func TestTemplateArguments(t *testing.T) {
+	arguments := func(src string) uint32 { return evaluate(t, src, Environment{}).Symbols[0].Arguments }
+	if arguments("template <class T> void f(T) {}") != 0 {
+		t.Error("a primary template has arguments")
+	}
+	for _, form := range []string{"template void f<%s>();", "template struct A<B<%s>>;", "template <> void f<%s>() {}"} {
+		with := func(argument string) uint32 { return arguments(fmt.Sprintf(form, argument)) }
+		if with("int") == 0 || with("int") != with(" int ") || with("int") == with("float") {
+			t.Errorf("%s: got %d for int and %d for float", form, with("int"), with("float"))
+		}
+	}
+}
+
+func TestExternC(t *testing.T) {
+	for src, want := range map[string]bool{`extern "C" int f();`: true, `extern "C" { int f(); }`: true, `extern "C" {} extern int f();`: false} {
+		if got := evaluate(t, src, Environment{}).Symbols[0].ExternC; got != want {
+			t.Errorf("%s: got %t", src, got)
+		}
+	}
+}
+
+func TestOpenMP(t *testing.T) {
+	for src, want := range map[string]bool{
+		"void f() {\n#pragma omp parallel for\n}":      true,
+		"#pragma omp simd\n#pragma once\n#pragma":      false,
+		"#ifdef _OPENMP\n#pragma omp parallel\n#endif": false,
+	} {
+		if got := evaluate(t, src, Environment{}).OpenMP; got != want {
+			t.Errorf("%q: got %t", src, got)
+		}
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for src, want := range map[string]string{
 		"a\x00b":                                "binary data",

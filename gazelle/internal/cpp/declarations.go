@@ -23,6 +23,7 @@ type scope struct {
 	class bool
 	// anonymous says that nothing here can be linked to from elsewhere.
 	anonymous bool
+	externC   bool
 }
 
 // A statement is what has been seen since the last ";" or brace.
@@ -42,6 +43,10 @@ type statement struct {
 	parens, angles, words int
 	signature             signature
 	inParameters          bool
+	// arguments hashes what stands between < and > outside the parameters.
+	arguments signature
+	// specialization says that the statement starts with "template <>".
+	specialization, externC bool
 
 	static, inline, constant, extern, friend, alias, weak, template, instance bool
 	// settled says that the rest cannot hold the name: it is a base clause,
@@ -54,6 +59,9 @@ type statement struct {
 // code takes the next token that is not part of a directive.
 func (p *parser) code(t token) {
 	at, s := &p.at, &p.at.stmt
+	if (s.instance || s.specialization) && s.angles > 0 && at.skipped == 0 {
+		s.arguments.mix(t.text)
+	}
 	switch {
 	case at.skipped > 0:
 		switch t.text {
@@ -163,9 +171,10 @@ func (s *statement) punctuator(t token) {
 		s.angles++
 	case t.text == ">" || t.text == ">>":
 		s.angles = max(s.angles-len(t.text), 0)
+		s.specialization = s.specialization || s.template && s.words == 0 && s.previous.text == "<"
 	case s.angles > 0:
 	case t.kind == tokString && s.word == "extern":
-		s.keyword = "extern"
+		s.keyword, s.externC = "extern", true
 	case t.text == "::":
 		s.qualifier = qualify(s.qualifier, s.word)
 	case t.text == "=":
@@ -216,7 +225,7 @@ func (p *parser) openBrace() {
 		at.skipped++
 		return
 	}
-	inner := scope{parent: at.scope}
+	inner := scope{parent: at.scope, externC: s.externC}
 	if at.scope != nil {
 		inner.path, inner.anonymous = at.scope.path, at.scope.anonymous
 	}
@@ -252,7 +261,10 @@ func (p *parser) endDeclarator(brace bool) {
 		in = &scope{}
 	}
 	s.signature.flush()
-	sym := Symbol{Signature: s.signature.hash, Template: s.template, Instance: s.instance, Yields: s.weak}
+	sym := Symbol{Signature: s.signature.hash, Template: s.template, Instance: s.instance, Yields: s.weak, ExternC: s.externC || in.externC}
+	if s.instance || s.specialization {
+		sym.Arguments = s.arguments.hash | 1
+	}
 	name, owner := s.name, s.owner
 	if name == "" {
 		name, owner = s.word, s.qualifier

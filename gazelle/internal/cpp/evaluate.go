@@ -99,6 +99,8 @@ type Facts struct {
 	Main bool
 	// TestCases is true if the file uses a macro that starts a test.
 	TestCases bool
+	// OpenMP is true if the file has a "#pragma omp" under no unknown condition.
+	OpenMP bool
 	// Undefined lists macros that were taken to be undefined, if defining
 	// them could make more of the file live.
 	Undefined []string
@@ -343,6 +345,8 @@ func (e *evaluator) facts() Facts {
 			f.NamesSYCL = true
 		case opKernel:
 			f.Launches = true
+		case opOpenMP:
+			f.OpenMP = f.OpenMP || e.sure[i] != 0
 		case opMain:
 			f.Main = true
 		case opTestCase:

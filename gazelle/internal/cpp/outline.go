@@ -76,6 +76,7 @@ const (
 	opError
 	opNamesSYCL
 	opKernel
+	opOpenMP
 )
 
 type item struct {
@@ -197,6 +198,11 @@ func (p *parser) directive() {
 		}
 	case "error":
 		p.add(item{op: opError})
+	case "pragma":
+		// The simd directives need no runtime library, and "target" is not supported.
+		if p.nextOnLine().text == "omp" && !slices.Contains([]string{"simd", "declare", "target"}, p.nextOnLine().text) {
+			p.add(item{op: opOpenMP})
+		}
 	case "undef":
 		p.add(item{op: opUndef, name: p.nextOnLine().text})
 	case "if", "ifdef", "ifndef":

@@ -27,8 +27,13 @@ type Symbol struct {
 	Line    int32
 	// Signature is a hash of the parameters' types, as they are spelled.
 	Signature uint32
+	// Arguments is a hash of the template arguments of an explicit instantiation
+	// or specialization, which tells f<int> from f<float>. It is 0 otherwise.
+	Arguments uint32
 	Linkage   Linkage
 	Variable  bool
+	// ExternC says that the symbol is declared extern "C".
+	ExternC bool
 	// Qualified says that the name was written with "::", so that a using
 	// directive may supply scopes that Outer lacks.
 	Qualified bool

@@ -1,0 +1,352 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/scan"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/wellknown"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
+)
+
+// This file finds the libraries that a new target needs only for linking. It links
+// a library only if that is certain, and otherwise asks the user.
+//
+// A library defers a need that it cannot meet itself: because its rule exists, or
+// there is a choice, or the link would close a cycle. The programs that link that
+// library then meet the need, or ask.
+
+// A link is a library that a target needs for a symbol. need is nil if the reason is another.
+type link struct {
+	library *Target
+	need    *need
+}
+
+// A question is a need of a program that the user has to meet. need is nil if that is main.
+type question struct {
+	program    *Target
+	need       *need
+	candidates []*Target
+}
+
+// link fills in the links of the new targets, and returns what it could not decide.
+func (r *resolver) link() (questions []question) {
+	r.sourcesIn = map[*workspace.Dir][]*scan.File{}
+	headerless, testMains := map[*workspace.Dir][]*Target{}, map[*workspace.Dir][]*Target{}
+	for _, t := range r.targets {
+		r.sourcesIn[t.Package] = append(r.sourcesIn[t.Package], t.Sources...)
+		if t.suppliesMain() && r.primary(t) == t {
+			testMains[t.mainFor()] = append(testMains[t.mainFor()], t)
+		} else if r.isHeaderless(t) {
+			headerless[t.Package] = append(headerless[t.Package], t)
+		}
+	}
+	for _, t := range r.targets {
+		if t.isLibrary() || !t.IsNew() {
+			continue
+		}
+		if t.Variant != nil {
+			t.links = append(t.links, link{library: r.targets[t.Variant.ID]})
+		}
+		for _, library := range headerless[t.Package] {
+			if t.Import == nil && (t.servesTests() || !library.servesTests()) {
+				t.links = append(t.links, link{library: library})
+			}
+		}
+		questions = append(questions, r.linkTestMain(t, testMains)...)
+	}
+
+	needs, behind := r.findNeeds(), map[*scan.File][]*need{}
+	hasNeeds := r.files.Reaching(func(f *scan.File) bool { return needs[f.ID] != nil })
+	defined := map[scan.Identity]bool{}
+	for _, t := range r.targets {
+		var own []*need
+		for _, f := range t.reached {
+			if len(t.Sources) > 0 || !r.groups.Holds(t.Target, f) {
+				own = append(own, needs[f.ID]...)
+			}
+		}
+		for s := range r.sites(t) {
+			if s.File != nil && hasNeeds[s.File.ID] && r.usedBy(t, s.Include) != nil {
+				own = append(own, r.needsBehind(s.File, needs, behind)...)
+			}
+		}
+		if own != nil {
+			r.definitionsOf(t, defined)
+		}
+		done := map[*need]bool{}
+		for _, n := range own {
+			if !done[n] && !defined[scan.IdentityOf(n.symbol)] {
+				r.meet(t, n)
+			}
+			done[n] = true
+		}
+	}
+
+	// A link for a name that the target never uses is the first to give way.
+	r.deferCyclicLinks(func(t *Target, n *need) bool { return !r.mentions(t, n) })
+	r.deferCyclicLinks(func(*Target, *need) bool { return true })
+	leadsToDeferred := r.graph(r.successors).Reversed().Reach(func(id int) bool { return r.targets[id].deferred != nil })
+	for _, t := range r.targets {
+		if !t.isLibrary() && t.Editable() && leadsToDeferred[t.ID] {
+			questions = append(questions, r.meetDeferred(t)...)
+		}
+	}
+	return questions
+}
+
+// needsBehind returns the needs of a header and of those that it includes from its own library.
+func (r *resolver) needsBehind(header *scan.File, needs [][]*need, cache map[*scan.File][]*need) []*need {
+	found, known := cache[header]
+	if library := r.groups.Library(header); !known && !library.HoldsImportedHeaders() {
+		seen := map[*scan.File]bool{header: true}
+		for queue := []*scan.File{header}; len(queue) > 0; queue = queue[1:] {
+			found = append(found, needs[queue[0].ID]...)
+			for _, inc := range queue[0].Includes {
+				if inc.File != nil && !seen[inc.File] && r.groups.Library(inc.File) == library {
+					seen[inc.File], queue = true, append(queue, inc.File)
+				}
+			}
+		}
+		cache[header] = found
+	}
+	return found
+}
+
+// meet links t with the libraries for a need, or defers it.
+func (r *resolver) meet(t *Target, n *need) {
+	others := filter(n.definers, func(definer *Target) bool { return definer != r.primary(t) })
+	if n.external && others != nil && r.mentions(t, n) {
+		for _, library := range others {
+			library.RDC = library.RDC || library.isLibrary() && library.isGenerated()
+		}
+	}
+	// What the target or a library that it includes has already is someone's choice.
+	has := func(definer *Target) bool {
+		return slices.Contains(t.uses, definer) || slices.ContainsFunc(t.links, func(l link) bool { return l.library == definer && l.need == nil })
+	}
+	hasChosen := func(user *Target) bool { return !user.IsNew() && r.chosen(user, others) != nil }
+	if others == nil || !n.instances && (len(others) < len(n.definers) || slices.ContainsFunc(others, has)) || hasChosen(t) || slices.ContainsFunc(t.uses, hasChosen) {
+		return
+	}
+	// An archive or another repository may define what an existing library declares.
+	if owner := r.groups.Library(n.file); owner != nil && owner.Rule != nil && owner.Import == nil && r.hidesSymbols(r.targets[owner.ID]) {
+		return
+	}
+	hasLibrary := slices.ContainsFunc(others, (*Target).isLibrary)
+	if (!n.included || !t.IsNew() || !hasLibrary) && !r.mentions(t, n) || !n.included && !hasLibrary {
+		return
+	}
+	if libraries, certain := r.decide(t, n); certain && t.IsNew() {
+		for _, library := range libraries {
+			t.links = append(t.links, link{library, n})
+		}
+	} else if libraries != nil || !hasLibrary {
+		t.deferred = append(t.deferred, n)
+	}
+}
+
+// decide returns the libraries that could meet a need of t, and whether it is
+// certain that t should link all of them.
+func (r *resolver) decide(t *Target, n *need) (libraries []*Target, certain bool) {
+	libraries = filter(n.definers, func(library *Target) bool {
+		return library != r.primary(t) && library.isLibrary() && (t.servesTests() || !library.servesTests())
+	})
+	sameMakefile := func(library *Target) bool {
+		return library.isImporting() && t.isImporting() && library.Import.Command.Target == "" && library.Import.Command.Dir == t.Import.Command.Dir
+	}
+	samePackage := func(library *Target) bool { return library.Package == t.Package && !t.isLibrary() }
+	if !n.instances {
+		libraries = narrow(narrow(libraries, sameMakefile), samePackage)
+		libraries = narrow(libraries, func(library *Target) bool { return !library.servesTests() })
+	}
+	// A definition that only shares the name may be unrelated.
+	mayBeUnrelated := func(library *Target) bool {
+		return !n.included && !n.external && !sameMakefile(library) && library.Package != t.Package && (n.isC() || r.besideOtherProgram(t, library))
+	}
+	return libraries, (len(libraries) == 1 || len(libraries) > 1 && n.instances) && !slices.ContainsFunc(libraries, mayBeUnrelated)
+}
+
+// besideOtherProgram reports whether a library lies in or below the directory of
+// a program, and t does not.
+func (r *resolver) besideOtherProgram(t, library *Target) bool {
+	for d := library.Package; !d.Contains(t.Package); d = d.Parent {
+		for _, name := range d.RegularFiles {
+			if f := r.files.File(workspace.Join(d.Path, name)); f != nil && f.Role == workspace.Binary {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hidesSymbols reports whether an existing target may get symbols from files that
+// cannot be read, such as archives and generated sources.
+func (r *resolver) hidesSymbols(t *Target) bool {
+	return t.Rule != nil && t.Import == nil && (t.HasUnscanned || t.Rule.ListsTargets || t.Rule.UnknownFiles || r.ws.UsesOutside(t.Rule) ||
+		slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return f.Outline == nil }))
+}
+
+// deferCyclicLinks defers those of the links in cycles that match.
+func (r *resolver) deferCyclicLinks(match func(*Target, *need) bool) {
+	_, componentOf := r.graph(r.successors).Components()
+	for _, t := range r.targets {
+		t.links = slices.DeleteFunc(t.links, func(l link) bool {
+			if l.need == nil || componentOf[l.library.ID] != componentOf[t.ID] || !match(t, l.need) {
+				return false
+			}
+			// No order of archives serves libraries that call each other.
+			l.library.AlwaysLink = l.library.AlwaysLink || l.library.IsNew() && len(t.Sources) > 0 && r.mentions(t, l.need)
+			t.deferred = append(t.deferred, l.need)
+			return true
+		})
+	}
+}
+
+// meetDeferred meets the needs that a program and its libraries have deferred.
+func (r *resolver) meetDeferred(program *Target) (questions []question) {
+	linked := map[*Target]bool{}
+	var deferred []*need
+	hidden := false
+	visit := func(start *Target) {
+		for stack := []*Target{start}; len(stack) > 0; {
+			t := stack[len(stack)-1]
+			if stack = stack[:len(stack)-1]; !linked[t] {
+				linked[t], deferred, stack = true, append(deferred, t.deferred...), append(stack, r.successors(t)...)
+				hidden = hidden || t.HasUnscanned && t.Import == nil
+			}
+		}
+	}
+	isLinked := func(t *Target) bool { return linked[t] }
+	visit(program)
+	for i := 0; i < len(deferred); i++ {
+		n := deferred[i]
+		if !n.instances && slices.ContainsFunc(n.definers, isLinked) || slices.ContainsFunc(program.Sources, func(f *scan.File) bool { return f.Defines(n.symbol) }) {
+			continue
+		}
+		libraries, certain := r.decide(program, n)
+		if !certain || !program.IsNew() {
+			questions = append(questions, question{program, n, libraries})
+			continue
+		}
+		for _, library := range libraries {
+			if !linked[library] {
+				program.links = append(program.links, link{library, n})
+				visit(library)
+			}
+		}
+	}
+	// The rule of an existing program is taken to be complete unless there is reason to doubt it.
+	mayBeComplete := !program.IsNew() && (hidden || r.hidesSymbols(program))
+	return filter(questions, func(q question) bool {
+		return !mayBeComplete && !slices.ContainsFunc(q.need.definers, isLinked) && (program.isGenerated() || slices.ContainsFunc(q.candidates, (*Target).IsNew))
+	})
+}
+
+// ask reports the questions of link, and what it did about rivals and mains.
+func (r *resolver) ask(questions []question) {
+	asked := map[string]bool{}
+	for _, q := range questions {
+		n, program, libraries := q.need, q.program.Label(), labelsOf(q.candidates)
+		key := program.String() + libraries
+		if asked[key] || !q.program.written || !q.program.Package.Updated {
+			continue
+		}
+		asked[key] = true
+		if n == nil {
+			r.Warn(report.Choice, program.String(), "this test has no main, and each of %s supplies one; add one of them to its deps", libraries)
+			continue
+		}
+		var text string
+		switch {
+		case q.candidates == nil:
+			text = fmt.Sprintf("is defined only for %s; move its source to a library, and add that", labelsOf(n.definers))
+		case len(q.candidates) > 1 && !n.instances:
+			text = fmt.Sprintf("is defined in each of %s; add one of them", libraries)
+		case !n.included:
+			text = fmt.Sprintf("is defined in %s, which does not include this declaration; if it is the same, add that", libraries)
+		default:
+			text = fmt.Sprintf("is defined in %s; add that", libraries)
+		}
+		r.Problems = append(r.Problems, report.Problem{
+			Kind: report.Choice, Place: fmt.Sprintf("%s:%d", n.file.Path, n.symbol.Line), Topic: libraries,
+			Text: fmt.Sprintf("%s %s to the deps of %s", n.symbol.FullName(), text, program),
+		})
+	}
+	for _, t := range r.targets {
+		if t.Variant != nil {
+			r.warn(t, report.Choice, t.Sources[0].Path, "other sources here define the same symbols as %s, so %s links only that one; delete the program if it is not meant",
+				t.Variant.Sources[0].Path, t.Label())
+		} else if t.IsNew() && t.suppliesMain() && t.mainFor() != t.Sources[0].Dir {
+			r.warn(t, report.Choice, t.Sources[0].Path, "it has main but no test cases, so it is taken for the main of the tests in and below //%s; "+
+				"if it is not, change %s into a test", t.mainFor().Path, t.Label())
+		}
+	}
+}
+
+// isHeaderless reports whether t is a generated library with a source that has no
+// header of its own. Nothing shows who needs such a source, so all new programs of
+// the package get it.
+func (r *resolver) isHeaderless(t *Target) bool {
+	if !t.isLibrary() || t.Import != nil || t.HasRival {
+		return false
+	}
+	if t.Rule != nil && !(t.Rule.LooksGenerated && (t.Package.Settings.ByUnit || slices.Contains(r.ws.LibraryNames(t.Package), t.Name))) {
+		return false
+	}
+	return slices.ContainsFunc(t.Sources, func(f *scan.File) bool {
+		hasHeader := slices.ContainsFunc(f.Includes, func(inc scan.Include) bool { return inc.File != nil && r.groups.Holds(t.Target, inc.File) })
+		return f.Outline != nil && f.Outline.HasStatements() && !hasHeader
+	})
+}
+
+// mainFor returns the directory whose tests get main from t, or nil.
+func (t *Target) mainFor() *workspace.Dir {
+	if i := slices.IndexFunc(t.Sources, func(f *scan.File) bool { return f.MainFor != nil }); i >= 0 {
+		return t.Sources[i].MainFor
+	}
+	return nil
+}
+
+func (t *Target) suppliesMain() bool { return t.isLibrary() && t.mainFor() != nil }
+
+// framework returns the test framework that t uses, or nil.
+func (t *Target) framework() *wellknown.Framework {
+	if i := slices.IndexFunc(t.Sources, func(f *scan.File) bool { return f.Framework != nil }); i >= 0 {
+		return t.Sources[i].Framework
+	}
+	return nil
+}
+
+// linkTestMain gives a test without main the nearest library that supplies one, or
+// else that of its framework. testMains holds those libraries by mainFor.
+func (r *resolver) linkTestMain(t *Target, testMains map[*workspace.Dir][]*Target) []question {
+	fw := t.framework()
+	if fw == nil || slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return f.HasMain }) {
+		return nil
+	}
+	for d := t.Sources[0].Dir; d != nil; d = d.Parent {
+		mains := filter(testMains[d], func(main *Target) bool { return main.framework() == fw })
+		if mains = narrow(mains, func(main *Target) bool { return main.Package.Contains(t.Package) }); len(mains) > 1 {
+			return []question{{program: t, candidates: mains}}
+		} else if len(mains) == 1 {
+			t.links = append(t.links, link{library: mains[0]})
+			return nil
+		}
+	}
+	if l := r.frameworkTarget(fw, fw.Main); l.Repo != "" {
+		t.want(l, dependency{missing: true})
+		return nil
+	}
+	// A copy of the framework in the workspace has its main beside it.
+	for s := range r.sites(t) {
+		if used := r.usedBy(t, s.Include); used != nil && wellknown.FrameworkOf(s.Name) == fw {
+			l := used.Label()
+			if l.Name += "_main"; r.byLabel[l] != nil {
+				t.links = append(t.links, link{library: r.byLabel[l]})
+			}
+		}
+	}
+	return nil
+}
