@@ -78,14 +78,17 @@ func (p *project) stages() []stage {
 }
 
 // neededPrograms are what some tests run, as packages of conda-forge.
-var neededPrograms = map[string]struct{ name, version string }{
-	"tests/debugging": {"gdb", "16.3"},
-	"tests/tuning":    {"cuda-cuobjdump", "12.9"},
+var neededPrograms = map[string][]struct{ name, version string }{
+	"tests/cmake":     {{"cmake", "3.31"}, {"ninja", "1.12"}, {"make", "4.4"}},
+	"tests/debugging": {{"gdb", "16.3"}},
+	"tests/tuning":    {{"cuda-cuobjdump", "12.9"}},
 }
 
 func (p *project) endToEndTests(pkg string) error {
-	needed, needs := neededPrograms[pkg]
-	if _, err := exec.LookPath(conda.Program(needed.name)); err != nil && needs {
+	for _, needed := range neededPrograms[pkg] {
+		if _, err := exec.LookPath(conda.Program(needed.name)); err == nil {
+			continue
+		}
 		prefix, err := conda.Install(p.Host, needed.name, needed.version)
 		if err != nil {
 			return err

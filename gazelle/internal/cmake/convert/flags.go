@@ -1,0 +1,181 @@
+package convert
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// A flag is an option of the compiler with its operand, if it takes one.
+type flag struct{ name, operand string }
+
+var (
+	// joinedOperand matches a flag whose operand may stand in the same word.
+	joinedOperand = regexp.MustCompile(`(?s)^(-isystem|-iquote|-idirafter|-imacros|-[DUILl])(.+)$`)
+	takesOperand  = regexp.MustCompile(`^(-[DUILlxuzT]|-i(system|quote|dirafter|macros|nclude|sysroot)|-Xs|-X(sycl|arch|openmp|offload|cuda).*|` +
+		`-X(clang|linker|assembler|preprocessor)|-mllvm|-target|-fp-model|--param|--sysroot|--gcc-toolchain)$`)
+)
+
+// parseFlags joins each flag to its operand. A word that is no flag is returned as a name.
+func parseFlags(words []string) (flags []flag) {
+	for i := 0; i < len(words); i++ {
+		if takesOperand.MatchString(words[i]) && i+1 < len(words) {
+			flags = append(flags, flag{words[i], words[i+1]})
+			i++
+		} else if match := joinedOperand.FindStringSubmatch(words[i]); match != nil {
+			flags = append(flags, flag{match[1], match[2]})
+		} else {
+			flags = append(flags, flag{name: words[i]})
+		}
+	}
+	return flags
+}
+
+func (f flag) words() []string {
+	switch {
+	case !takesOperand.MatchString(f.name):
+		return []string{f.name}
+	case len(f.name) == 2 && strings.Contains("DUILl", f.name[1:]) && f.operand != "":
+		return []string{f.name + f.operand}
+	}
+	return []string{f.name, f.operand}
+}
+
+func (f flag) String() string { return strings.Join(f.words(), " ") }
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// quote protects a word from Bazel, which expands "$" in flags, macros and arguments, and then splits them as a shell does.
+func quote(word string) string {
+	if !plainWord.MatchString(word) {
+		word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.ReplaceAll(word, "$", "$$")
+}
+
+// quoteFlags returns flags as the entries of an attribute, one for each flag with its operand.
+func quoteFlags(flags []flag) (entries []string) {
+	for _, f := range flags {
+		words := f.words()
+		for i := range words {
+			words[i] = quote(words[i])
+		}
+		entries = append(entries, strings.Join(words, " "))
+	}
+	return entries
+}
+
+var (
+	// provided matches the flags whose job Bazel or the rules do.
+	provided = regexp.MustCompile(`^(-f(no-)?(pic|PIC|pie|PIE|diagnostics-color.*|color-diagnostics|sycl|sycl-rdc|sycl-unnamed-lambda|sycl-max-parallel-link-jobs=.*)|` +
+		`-x|-xc|-xc\+\+|-shared|-pipe|--intel|--(gcc-toolchain|cuda-path|rocm-path|rocm-device-lib-path)(=.*)?)$`)
+	// unsupported matches the flags that the rules refuse, or that would replace a part of Bazel's toolchain.
+	unsupported = regexp.MustCompile(`^(-flto.*|-ipo|-f(no-)?fat-lto-objects|-foffload-lto.*|--offload-new-driver|-fsycl-host-compiler.*|-fsycl-link.*|` +
+		`-fopenmp-targets=.*|-fuse-ld=.*|-isysroot|--sysroot.*|-?-target.*|--acpp-.*)$`)
+	openMPFlag = regexp.MustCompile(`^-(fopenmp(=.*)?|fiopenmp|qopenmp)$`)
+	mklFlag    = regexp.MustCompile(`^-qmkl`)
+	// deviceFlag matches the flags that are meant for the device link.
+	deviceFlag = regexp.MustCompile(`^(-Xs|-X(cuda|offload)-|-f(no-)?(sycl|target|offload)-|--offload-|--cuda-gpu-arch|-flink-huge-device-code)`)
+)
+
+// gccSpelling holds what GCC and Clang call some flags of Intel's compiler. "" stands for their default.
+var gccSpelling = map[string]string{
+	"-xHost": "-march=native", "-xhost": "-march=native", "-xHOST": "-march=native",
+	"-xCORE-AVX2": "-march=haswell", "-xCORE-AVX512": "-march=skylake-avx512",
+	"-fp-model=precise": "", "-fp-model precise": "", "-ffp-model=precise": "",
+	"-fp-model=fast": "-ffast-math", "-fp-model fast": "-ffast-math", "-ffp-model=fast": "-ffast-math",
+	"-qopenmp-simd": "-fopenmp-simd",
+}
+
+// forHostCompiler returns a flag as the compiler of Bazel's C++ toolchain takes it, if it does. CMake gave every source
+// to the project's compiler, but Bazel gives plain C and C++, and every link, to $CC or gcc.
+func (c *converter) forHostCompiler(f flag, language string) (flag, bool) {
+	if spelling, known := gccSpelling[f.String()]; known {
+		return flag{name: spelling}, spelling != ""
+	}
+	compiler := cmp.Or(os.Getenv("CC"), "gcc")
+	key := language + " " + f.String()
+	if _, asked := c.accepted[key]; !asked {
+		c.accepted[key] = accepts(compiler, f, language)
+	}
+	if !c.accepted[key] {
+		c.lose("These flags were left out of plain C and C++ sources and of links, because "+compiler+", which Bazel uses for those, does not take them", f.String())
+	}
+	return f, c.accepted[key]
+}
+
+// accepts asks a compiler whether it takes a flag. If it cannot be asked, the flag stays, and the build will tell.
+func accepts(compiler string, f flag, language string) bool {
+	dir, err := os.MkdirTemp("", "import-cmake")
+	if err != nil {
+		return true
+	}
+	defer os.RemoveAll(dir)
+	name := "empty.c"
+	if language == "CXX" {
+		name = "empty.cc"
+	}
+	if os.WriteFile(filepath.Join(dir, name), []byte("int x;\n"), 0o666) != nil {
+		return true
+	}
+	cmd := exec.Command(compiler, append(f.words(), "-fsyntax-only", name)...)
+	cmd.Dir = dir
+	return cmd.Run() == nil || cmd.ProcessState == nil
+}
+
+// deviceFlags takes the choice of devices out of a command's flags, for .bazelrc.
+// In the other flags for a device's back end it names that device, as the build may later have several.
+func (c *converter) deviceFlags(flags []flag) (rest []flag) {
+	only := "spir64"
+	for _, f := range flags {
+		if list, ok := strings.CutPrefix(f.name, "-fsycl-targets="); ok {
+			only = list
+		}
+	}
+	for _, f := range flags {
+		name, _, _ := strings.Cut(f.name, "=")
+		if !deviceFlag.MatchString(name) {
+			rest = append(rest, f)
+			continue
+		}
+		f.operand = c.nameIntelDevices(f.operand)
+		switch {
+		case c.devices.Read(f.name, f.operand):
+		case name == "-fsycl-targets" || strings.Contains(f.String(), "--offload-arch") || strings.Contains(f.String(), "--cuda-gpu-arch"):
+			c.lose("These flags choose a device that has no setting, or do more than choose one. Choose it in .bazelrc", f.String())
+		case (f.name == "-Xs" || f.name == "-Xsycl-target-backend") && !strings.Contains(only, ","):
+			rest = append(rest, flag{"-Xsycl-target-backend=" + only, f.operand})
+		default:
+			rest = append(rest, f)
+		}
+	}
+	return rest
+}
+
+var (
+	oclocDevices = regexp.MustCompile(`-device\s+\S+`)
+	// deviceName matches a name or an IP version. ocloc also takes PCI IDs, ranges and "*", which intel_arch does not.
+	deviceName = regexp.MustCompile(`^([A-Za-z][\w-]*|\d+\.\d+\.\d+)$`)
+)
+
+// nameIntelDevices leaves in the options for ocloc, Intel's GPU compiler, only devices that the setting intel_arch takes.
+func (c *converter) nameIntelDevices(options string) string {
+	return oclocDevices.ReplaceAllStringFunc(options, func(option string) string {
+		var names []string
+		for device := range strings.SplitSeq(strings.Fields(option)[1], ",") {
+			if deviceName.MatchString(device) {
+				names = append(names, device)
+			} else {
+				c.lose("These Intel GPUs are not named as the setting intel_arch names them, so they will compile the kernels when a program starts. "+
+					"To compile ahead of time, add --@rules_sycl//sycl:intel_arch=NAME to .bazelrc", device)
+			}
+		}
+		if names == nil {
+			return ""
+		}
+		return "-device " + strings.Join(names, ",")
+	})
+}

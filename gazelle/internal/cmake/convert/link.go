@@ -1,0 +1,294 @@
+package convert
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
+)
+
+// A link is what the link command of a program or a shared library says.
+type link struct {
+	// line holds the project's own libraries, in order and with repeats.
+	line []*target
+	// objects holds the object libraries whose objects are among the target's sources.
+	objects  []*target
+	linkopts []flag
+	// prebuilt holds libraries and objects in the workspace, and linkerInputs the files that linkopts name.
+	prebuilt, linkerInputs []string
+	// deviceLink holds the flags for the device link.
+	deviceLink []flag
+}
+
+var (
+	libraryName = regexp.MustCompile(`^lib(.+?)\.(a|so(\..*)?)$`)
+	// systemDir matches the directories that the host's compiler and linker search by themselves.
+	systemDir = regexp.MustCompile(`^(/usr(/local)?)?/(lib(64)?(/[^/]*-linux-gnu|/gcc/.*)?|include(/.*)?)$`)
+	// compileOnly matches the compile flags that CMake repeats in a link command, where they do nothing.
+	compileOnly = regexp.MustCompile(`^-(W[^l]|[DUIOgmwf]|pedantic|std=|sycl-std=|i[a-z]+$)`)
+	linksToo    = regexp.MustCompile(`^-f(no-)?(sanitize|profile|test-coverage)`)
+	runPath     = regexp.MustCompile(`^-Wl,-rpath(-link)?[,=]/`)
+)
+
+func (c *converter) readLink(t *target) {
+	for _, object := range t.Objects {
+		c.linkFile(t, object, false)
+	}
+	var words []string
+	for _, word := range t.Link {
+		if args, ok := strings.CutPrefix(word, "-Wl,"); ok && strings.Contains(word, "whole-archive") {
+			for arg := range strings.SplitSeq(args, ",") {
+				if strings.HasPrefix(arg, "-") {
+					arg = "-Wl," + arg
+				}
+				words = append(words, arg)
+			}
+		} else {
+			words = append(words, word)
+		}
+	}
+	flags := c.deviceFlags(parseFlags(words))
+	// whole is true where the linker takes every object of an archive, and inGroup where it searches archives repeatedly.
+	whole, inGroup := false, false
+	for _, f := range flags {
+		switch name := f.String(); {
+		case name == "-Wl,--whole-archive" || name == "-Wl,--no-whole-archive" || name == "-Wl,--pop-state":
+			whole = name == "-Wl,--whole-archive"
+		case name == "-Wl,--start-group" || name == "-Wl,--end-group":
+			inGroup = name == "-Wl,--start-group"
+			// A group that is left with no library is dropped.
+			if last := len(t.linkopts) - 1; !inGroup && last >= 0 && t.linkopts[last].name == "-Wl,--start-group" {
+				t.linkopts = t.linkopts[:last]
+			} else {
+				t.linkopts = append(t.linkopts, f)
+			}
+		case f.name == "-l":
+			c.linkFile(t, findLibrary(f.operand, flags), whole)
+		case !strings.HasPrefix(name, "-"):
+			if library := c.linkFile(t, name, whole); library != nil && inGroup {
+				c.linkWhole(library)
+			}
+		default:
+			c.readLinkFlag(t, f)
+		}
+	}
+	// oneMKL's label brings the TBB that it was built for.
+	if slices.ContainsFunc(t.labels, isMKL) {
+		t.linkopts = slices.DeleteFunc(t.linkopts, func(f flag) bool { return f == flag{"-l", "tbb"} || strings.Contains(f.name, "/libtbb.so") })
+	}
+	for _, f := range slices.Clone(t.linkopts) {
+		if filepath.IsAbs(f.name) {
+			c.lose("These libraries are linked by their paths on this machine. Make each a Bazel module or repository, and depend on that", f.name)
+			if !strings.HasSuffix(f.name, ".a") {
+				t.linkopts = add(t.linkopts, flag{name: "-Wl,-rpath," + filepath.Dir(f.name)})
+			}
+		}
+	}
+}
+
+func (c *converter) readLinkFlag(t *target, f flag) {
+	switch {
+	case provided.MatchString(f.name), f.name == "-L", f.name == "-Wl,--push-state", runPath.MatchString(f.name):
+	case openMPFlag.MatchString(f.name):
+		c.linkLabel(t, openMP)
+	case mklFlag.MatchString(f.name):
+		c.linkLabel(t, oneMKL)
+		c.noteMKLInterface(t, f.name)
+	case unsupported.MatchString(f.name):
+		c.lose(unsupportedFlags, f.String())
+	case deviceFlag.MatchString(f.name):
+		t.deviceLink = append(t.deviceLink, f)
+	case compileOnly.MatchString(f.name) && !linksToo.MatchString(f.name):
+	case strings.HasPrefix(f.name, "-Wl,") || f.name == "-Xlinker" || f.name == "-T":
+		// The linker runs at the workspace's root, so a path such as that of a version script is made relative to it.
+		for _, text := range []*string{&f.name, &f.operand} {
+			var resources []resource
+			*text, resources = c.relocate(*text, "", t.Name)
+			for _, r := range resources {
+				if r.target == nil {
+					t.linkerInputs = add(t.linkerInputs, r.file)
+				}
+			}
+		}
+		t.linkopts = append(t.linkopts, f)
+	default:
+		if f, ok := c.forHostCompiler(f, "CXX"); ok {
+			t.linkopts = append(t.linkopts, f)
+		}
+	}
+}
+
+// findLibrary returns the file that -lNAME names in the directories of -L, or else its name alone.
+func findLibrary(name string, flags []flag) string {
+	files := []string{"lib" + name + ".so", "lib" + name + ".a"}
+	if file, exact := strings.CutPrefix(name, ":"); exact {
+		files = []string{file}
+	}
+	for _, f := range flags {
+		for _, file := range files {
+			if f.name == "-L" && isFile(filepath.Join(f.operand, file)) {
+				return filepath.Join(f.operand, file)
+			}
+		}
+	}
+	return files[0]
+}
+
+// linkFile links a library or an object. If one of the project's targets makes it, that is returned.
+func (c *converter) linkFile(t *target, file string, whole bool) *target {
+	base := filepath.Base(file)
+	name := libraryName.ReplaceAllString(base, "$1")
+	rel, inside := c.locate(file)
+	switch maker := c.makerOf(file); {
+	case maker != nil && maker.label != "":
+		c.linkLabel(t, maker.label)
+	case maker != nil && maker.Type == cmake.Object:
+		t.objects = add(t.objects, maker)
+	case maker != nil:
+		t.line, maker.alwayslink = append(t.line, maker), maker.alwayslink || whole && maker.isArchive()
+		return maker
+	case labelOfLibrary(name) != "":
+		c.linkLabel(t, labelOfLibrary(name))
+		c.noteMKLInterface(t, name)
+	case inside && !isFile(file):
+		c.leaveOut(t, "a library or object that they link has not been built yet. Build them with CMake, and import again", file)
+	case inside && !whole && hasLabel(rel):
+		t.prebuilt = add(t.prebuilt, c.use(file))
+	default:
+		f := flag{name: file}
+		if file == base || systemDir.MatchString(filepath.Dir(file)) && name != base {
+			if f = (flag{"-l", ":" + base}); base == "lib"+name+".so" {
+				f.operand = name
+			}
+		}
+		if whole {
+			t.linkopts = append(t.linkopts, flag{name: "-Wl,--whole-archive"}, f, flag{name: "-Wl,--no-whole-archive"})
+		} else {
+			t.linkopts = append(t.linkopts, f)
+		}
+	}
+	return nil
+}
+
+// linkLabel adds a label for a library of the link command.
+func (c *converter) linkLabel(t *target, label string) {
+	// A SYCL rule has the runtime already. And OpenMP's label would turn OpenMP on in its
+	// sources: if their own flags did not, the library is there for a dependency, which brings it.
+	if !t.hasSYCL() || label != syclRuntime && label != openMP {
+		t.labels = add(t.labels, label)
+	}
+}
+
+// noteMKLInterface reports a flag or library that asks for oneMKL's 32-bit integers.
+func (c *converter) noteMKLInterface(t *target, name string) {
+	if name == "mkl_rt" || strings.HasSuffix(name, "_lp64") || mklFlag.MatchString(name) && !t.hasSYCL() && !strings.Contains(name, "ilp64") {
+		c.lose("These use oneMKL's C interface with 32-bit integers, but its label has 64-bit integers. Check that their sources use MKL_INT", t.Name)
+	}
+}
+
+// linkWhole has the linker take every object of a library. Bazel names each archive once,
+// so this is how archives that call each other in both directions link.
+func (c *converter) linkWhole(t *target) {
+	if t.Type == cmake.Static && !t.alwayslink {
+		t.alwayslink = true
+		c.lose("Every object of these static libraries is linked, used or not, because each is in a cycle of libraries or became several rules", t.Name)
+	}
+}
+
+// findDependencies gives each target its deps, and drops those that need a target that has no rule.
+func (c *converter) findDependencies() {
+	// contents holds all that each program or shared library links; linkers is its inverse.
+	contents, linkers := map[*target]map[*target]bool{}, map[*target][]*target{}
+	for _, t := range c.targets {
+		if t.isArchive() {
+			continue
+		}
+		contents[t] = map[*target]bool{}
+		for _, library := range append([]*target{t}, t.line...) {
+			for _, each := range append([]*target{library}, library.objects...) {
+				if !contents[t][each] && each != t && (library == t || library.isArchive() || each == library) {
+					contents[t][each], linkers[each] = true, append(linkers[each], t)
+				}
+			}
+		}
+		c.findCycles(t.line)
+	}
+	for _, t := range c.targets {
+		t.deps = add(slices.Clone(t.objects), t.line...)
+		if t.isArchive() {
+			// An archive has no link command. Of the libraries that are built before it, it links those
+			// that come with it in every link; the others are there by add_dependencies.
+			for _, before := range t.After {
+				other := c.byTarget[before]
+				lacks := func(linker *target) bool { return !contents[linker][other] }
+				if other.label == "" && (other.Type == cmake.Static || other.Type == cmake.Shared) && !slices.ContainsFunc(linkers[t], lacks) {
+					t.deps = add(t.deps, other)
+				}
+			}
+		}
+		for _, dep := range t.deps {
+			if dep.leftOut {
+				c.leaveOut(t, "they link a target that has none", dep.Name)
+			}
+		}
+		if t.Type == cmake.Object {
+			t.alwayslink = true
+		} else if len(t.units) > 1 || t.objects != nil && t.units[0].srcs != nil {
+			c.linkWhole(t)
+		}
+	}
+	c.targets = slices.DeleteFunc(c.targets, func(t *target) bool { return t.leftOut })
+	for _, t := range slices.Backward(c.targets) {
+		for _, dep := range t.deps {
+			dep.dependents[t] = true
+			maps.Copy(dep.dependents, t.dependents)
+		}
+		if !t.isArchive() {
+			linkers[t] = []*target{t}
+		}
+		c.spreadDeviceFlags(t, linkers[t])
+	}
+}
+
+// findCycles finds the static libraries of a link command that form a cycle. CMake repeats a library
+// after one that depends on it, and repeats all libraries of a cycle, though it reports no edge to one of them.
+func (c *converter) findCycles(line []*target) {
+	last, before := map[*target]int{}, map[*target]int{}
+	for i, t := range line {
+		if previous, seen := last[t]; seen {
+			before[t] = previous
+		}
+		last[t] = i
+	}
+	for t, first := range before {
+		between := line[first+1 : last[t]]
+		explains := func(other *target) bool { return slices.Contains(other.After, t.Target) }
+		if t.isArchive() && slices.ContainsFunc(between, (*target).isArchive) && !slices.ContainsFunc(between, explains) {
+			for _, member := range line[first:last[t]] {
+				if _, repeated := before[member]; repeated {
+					c.linkWhole(member)
+				}
+			}
+		}
+	}
+}
+
+// spreadDeviceFlags gives a target's SYCL units the device-link flags of the programs and shared libraries that it is in.
+// CMake links a program's device code once, with the program's flags, and the rules link each rule's with its own.
+func (c *converter) spreadDeviceFlags(t *target, linkers []*target) {
+	var flags []flag
+	for _, linker := range linkers {
+		flags = add(flags, linker.deviceLink...)
+		if t.hasSYCL() && !slices.Equal(linker.deviceLink, linkers[0].deviceLink) {
+			c.lose("These libraries are in programs with different flags for the device link, and got the flags of all", t.Name)
+		}
+	}
+	for _, u := range t.units {
+		if u.sycl {
+			u.flags["CXX"] = add(u.flags["CXX"], flags...)
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package convert
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
+)
+
+// A test is an add_test that runs one of the project's programs.
+type test struct {
+	name, timeout string
+	args, tags    []string
+	env           map[string]string
+	resources     []resource
+}
+
+// workingDirectory is linked into the tests that must start elsewhere than at the workspace's root, where Bazel starts them.
+const workingDirectory = `// Starts a test in the directory that was its WORKING_DIRECTORY in CMake.
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+__attribute__((constructor(101))) static void change_directory(void) {
+  const char *directory = getenv("` + workingDirectoryVariable + `");
+  if (directory && chdir(directory) != 0) {
+    perror(directory);
+    exit(1);
+  }
+  unsetenv("` + workingDirectoryVariable + `");
+}
+`
+
+const workingDirectoryVariable = "CTEST_WORKING_DIRECTORY"
+
+// notBuilt matches the test that gtest_discover_tests and catch_discover_tests add while a program has not been built.
+var notBuilt = regexp.MustCompile(`^(.*)_NOT_BUILT(-\w+)?$`)
+
+func (c *converter) readTests() {
+	programs := map[string]*target{}
+	for _, t := range c.targets {
+		programs[t.Name] = t
+	}
+	whole := map[*target]bool{}
+	for _, from := range c.project.Tests {
+		dir := cmp.Or(strings.Join(from.Properties["WORKING_DIRECTORY"], ""), c.project.BuildDir)
+		t := c.makerOf(cmake.Absolute(dir, from.Command[0]))
+		// CMake can add a test for each case of a test framework. One Bazel test runs all cases of the program.
+		isCase := len(from.Command) > 2 && slices.Contains(from.Command, "--gtest_also_run_disabled_tests")
+		if match := notBuilt.FindStringSubmatch(from.Command[0]); match != nil {
+			t, isCase = programs[match[1]], true
+			c.lose("CMake finds the test cases of these programs only when it builds them, so their tests have no arguments or properties", match[1])
+		}
+		switch {
+		case t == nil || t.Type != cmake.Executable || t.leftOut:
+			c.lose("These tests have no rule, because they run a script, or a program that has none", from.Name)
+		case isCase && !whole[t]:
+			from.Name, whole[t] = t.Name, true
+			from.Command = slices.DeleteFunc(slices.Clone(from.Command), func(arg string) bool { return strings.HasPrefix(arg, "--gtest_") })
+			delete(from.Properties, "SKIP_REGULAR_EXPRESSION")
+			delete(from.Properties, "DISABLED")
+			c.addTest(t, from, dir)
+		case !isCase:
+			c.addTest(t, from, dir)
+		}
+	}
+}
+
+var notInName = regexp.MustCompile(`[^\w.+-]+`)
+
+func (c *converter) addTest(t *target, from cmake.Test, dir string) {
+	test := &test{name: t.file, env: map[string]string{}}
+	// The program's own rule becomes the test that has its name.
+	if from.Name != t.Name || slices.ContainsFunc(t.tests, t.isItself) {
+		name := notInName.ReplaceAllString(from.Name, "_")
+		if file := c.buildFile(t.pkg); file.names[name] || c.holdsPackage(filepath.Join(t.pkg, name)) || strings.Trim(name, ".") == "" {
+			name += "_test"
+		}
+		test.name = c.buildFile(t.pkg).newName(name)
+	}
+	t.tests = append(t.tests, test)
+	c.result.Tests++
+
+	// start is where the test will run. A directory of CMake's build has no counterpart, so such a test runs at the root.
+	start, inSources := c.locate(dir)
+	if inSources = inSources && !c.isGenerated(start); inSources {
+		test.resources = c.resourcesAt(dir, from.Name)
+	}
+	if !inSources || test.resources == nil {
+		start = ""
+	} else if start != "" {
+		test.env[workingDirectoryVariable] = start
+		if slices.ContainsFunc(t.units, func(u *unit) bool { return u.resources != nil }) {
+			c.lose("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. Edit one or the other", from.Name)
+		}
+	}
+	relocate := func(text string) string {
+		// A relative path means a file in the directory in which CTest would start the test.
+		if abs := filepath.Join(dir, text); !filepath.IsAbs(text) && (!inSources || strings.HasPrefix(text, "..")) && (isFile(abs) || c.makerOf(abs) != nil && strings.Contains(text, "/")) {
+			text = abs
+		}
+		text, resources := c.relocate(text, start, from.Name)
+		test.resources = add(test.resources, resources...)
+		return text
+	}
+	for _, arg := range from.Command[1:] {
+		test.args = append(test.args, quote(relocate(arg)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(from.Properties)) {
+		switch values := from.Properties[name]; name {
+		case "WORKING_DIRECTORY", "COST", "PROCESSORS", "DEF_SOURCE_LINE":
+		case "ENVIRONMENT":
+			for _, entry := range values {
+				variable, value, _ := strings.Cut(entry, "=")
+				test.env[variable] = relocate(value)
+			}
+		case "ENVIRONMENT_MODIFICATION":
+			for _, entry := range values {
+				if variable, value, ok := strings.Cut(entry, "=set:"); ok {
+					test.env[variable] = relocate(value)
+				} else {
+					c.lose("These tests lost a change to the environment. Add it to their env", from.Name+" ("+entry+")")
+				}
+			}
+		case "REQUIRED_FILES":
+			for _, file := range values {
+				relocate(file)
+			}
+		case "TIMEOUT":
+			test.timeout = timeoutFor(values[0])
+		case "LABELS":
+			test.tags = add(test.tags, values...)
+		case "DISABLED":
+			test.tags = add(test.tags, "manual")
+		case "RUN_SERIAL", "RESOURCE_LOCK":
+			test.tags = add(test.tags, "exclusive")
+		case "WILL_FAIL":
+			test.tags = add(test.tags, "manual")
+			c.lose("Bazel cannot expect a test to fail, so these have the tag \"manual\", and \"bazel test //...\" skips them", from.Name)
+		default:
+			c.lose("These tests lost the property "+name+". Bazel runs each test by itself, and judges it by its exit code", from.Name)
+		}
+	}
+}
+
+// isItself reports whether a test is the program's own rule.
+func (t *target) isItself(test *test) bool { return test.name == t.file }
+
+// timeoutFor returns the shortest of Bazel's timeouts that allows some seconds.
+func timeoutFor(text string) string {
+	switch seconds, _ := strconv.ParseFloat(text, 64); {
+	case seconds <= 0 || seconds > 900:
+		return "eternal"
+	case seconds > 300:
+		return "long"
+	case seconds > 60:
+		return "moderate"
+	}
+	return "short"
+}
