@@ -28,13 +28,14 @@ type Project struct {
 	Tests    []Test
 }
 
-// The types of target that compile something, as CMake names them.
+// The types of target, as CMake names them.
 const (
 	Executable = "EXECUTABLE"
 	Static     = "STATIC_LIBRARY"
 	Shared     = "SHARED_LIBRARY"
 	Module     = "MODULE_LIBRARY"
 	Object     = "OBJECT_LIBRARY"
+	Custom     = "UTILITY"
 )
 
 // A Target is a program, a library or a custom target.
@@ -47,8 +48,8 @@ type Target struct {
 	// Artifacts are the files that it makes: the objects of an object library, and otherwise one file.
 	Artifacts []string
 	Groups    []Group
-	// Objects are the object files among its sources, such as those of an object library.
-	Objects []string
+	// Files are all that it lists as sources, with headers and the objects of object libraries.
+	Files []string
 	// Link holds the flags and libraries of its link command, in order. Static
 	// and object libraries have none.
 	Link []string

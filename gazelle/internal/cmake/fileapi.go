@@ -164,8 +164,8 @@ func (b *Build) fill(t *Target, reply targetReply, p *Project, compilers map[str
 		t.Artifacts = append(t.Artifacts, Absolute(p.BuildDir, artifact.Path))
 	}
 	for _, source := range reply.Sources {
-		if strings.HasSuffix(source.Path, ".o") {
-			t.Objects = append(t.Objects, Absolute(p.SourceDir, source.Path))
+		if !pchFile.MatchString(source.Path) {
+			t.Files = append(t.Files, Absolute(p.SourceDir, source.Path))
 		}
 	}
 	for _, f := range reply.Link.CommandFragments {

@@ -21,14 +21,14 @@ type buildFile struct {
 	names map[string]bool
 	// exported holds its files that rules in other packages list.
 	exported map[string]bool
-	// headers is its header library, or nil.
-	headers *headerSet
+	// headers holds its header libraries, by their include directories.
+	headers map[string]*headerSet
 }
 
 // buildFile returns a package's file, and makes the directory a package.
 func (c *converter) buildFile(pkg string) *buildFile {
 	if c.packages[pkg] == nil {
-		c.packages[pkg] = &buildFile{pkg: pkg, names: map[string]bool{}, exported: map[string]bool{}}
+		c.packages[pkg] = &buildFile{pkg: pkg, names: map[string]bool{}, exported: map[string]bool{}, headers: map[string]*headerSet{}}
 	}
 	return c.packages[pkg]
 }

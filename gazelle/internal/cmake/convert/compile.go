@@ -81,10 +81,12 @@ func (c *converter) chooseCompilationMode() (hoisted []string) {
 // readGroups makes a target's units. There is at least one, which may have no sources.
 func (c *converter) readGroups(t *target, hoisted []string) {
 	for _, g := range t.Groups {
-		// Only the first goes: a later one may undo a flag in between.
-		g.Flags = slices.Clone(g.Flags)
+		// Bazel puts the mode's flags first, so each goes together with the earlier flags that it overrides.
 		for _, word := range hoisted {
-			g.Flags = slices.Delete(g.Flags, slices.Index(g.Flags, word), slices.Index(g.Flags, word)+1)
+			i := slices.Index(g.Flags, word)
+			g.Flags = append(slices.DeleteFunc(slices.Clone(g.Flags[:i]), func(earlier string) bool {
+				return word == "-DNDEBUG" && earlier == "-UNDEBUG" || optimization.MatchString(word) && optimization.MatchString(earlier)
+			}), g.Flags[i+1:]...)
 		}
 		if sourceSuffixes[g.Language] == nil {
 			c.leaveOut(t, "they have sources in a language other than C, C++ and assembly", g.Language)

@@ -164,7 +164,7 @@ func (c *converter) addTarget(from *cmake.Target) {
 	case t.label != "":
 		c.places = append([]place{{dir: t.Dir, foreign: true}}, c.places...)
 	case !slices.Contains([]string{cmake.Executable, cmake.Static, cmake.Shared, cmake.Module, cmake.Object}, t.Type):
-		if t.leftOut = true; !dashboardTarget.MatchString(t.Name) {
+		if t.leftOut = true; t.Type == cmake.Custom && !dashboardTarget.MatchString(t.Name) {
 			c.lose("These custom targets have no rule. Write a genrule for each that you need", t.Name)
 		}
 	case !inside:

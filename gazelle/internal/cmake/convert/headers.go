@@ -3,12 +3,13 @@ package convert
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
 )
 
-// A headerSet is the headers that one rule lists. That is a unit's rule, or the header library
-// of a package: a cc_library with no sources, for the headers that belong to no single unit.
+// A headerSet is the headers that one rule lists. That is a unit's rule, or a header
+// library: a cc_library with no sources, for the headers that belong to no single unit.
 type headerSet struct {
 	pkg, name string
 	files     []string
@@ -84,11 +85,20 @@ func (c *converter) ownerOf(header string, includers []*unit) *headerSet {
 			return &u.provided
 		}
 	}
-	file := c.buildFile(pkg)
-	if file.headers == nil {
-		file.headers = &headerSet{pkg: pkg, name: file.newName("headers"), users: map[*unit]bool{}}
+	// A package has a header library for each include directory in it, so that each can pass its directory on.
+	nearest := ""
+	for _, include := range includers[0].includes {
+		dir, _ := c.locate(include.Path)
+		if rel, inPackage := below(pkg, dir); inPackage && strings.HasPrefix(header, dir+"/") && len(rel) > len(nearest) {
+			nearest = rel
+		}
 	}
-	return file.headers
+	file := c.buildFile(pkg)
+	if file.headers[nearest] == nil {
+		name := strings.TrimPrefix(notInName.ReplaceAllString(nearest, "_")+"_headers", "_")
+		file.headers[nearest] = &headerSet{pkg: pkg, name: file.newName(name), users: map[*unit]bool{}}
+	}
+	return file.headers[nearest]
 }
 
 // exportIncludes moves a unit's include directories to the attribute "includes" of a rule with headers in them.

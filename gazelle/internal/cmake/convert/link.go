@@ -1,7 +1,9 @@
 package convert
 
 import (
+	"bytes"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,7 +19,7 @@ type link struct {
 	// objects holds the object libraries whose objects are among the target's sources.
 	objects  []*target
 	linkopts []flag
-	// prebuilt holds libraries and objects in the workspace, and linkerInputs the files that linkopts name.
+	// prebuilt holds shared libraries and objects in the workspace, and linkerInputs the files that linkopts name.
 	prebuilt, linkerInputs []string
 	// deviceLink holds the flags for the device link.
 	deviceLink []flag
@@ -34,8 +36,10 @@ var (
 )
 
 func (c *converter) readLink(t *target) {
-	for _, object := range t.Objects {
-		c.linkFile(t, object, false)
+	for _, file := range t.Files {
+		if strings.HasSuffix(file, ".o") {
+			c.linkFile(t, file, false)
+		}
 	}
 	var words []string
 	for _, word := range t.Link {
@@ -77,13 +81,13 @@ func (c *converter) readLink(t *target) {
 	}
 	// oneMKL's label brings the TBB that it was built for.
 	if slices.ContainsFunc(t.labels, isMKL) {
-		t.linkopts = slices.DeleteFunc(t.linkopts, func(f flag) bool { return f == flag{"-l", "tbb"} || strings.Contains(f.name, "/libtbb.so") })
+		t.linkopts = slices.DeleteFunc(t.linkopts, func(f flag) bool { return f == flag{"-l", "tbb"} || strings.Contains(f.operand, "libtbb.so") })
 	}
 	for _, f := range slices.Clone(t.linkopts) {
-		if filepath.IsAbs(f.name) {
-			c.lose("These libraries are linked by their paths on this machine. Make each a Bazel module or repository, and depend on that", f.name)
-			if !strings.HasSuffix(f.name, ".a") {
-				t.linkopts = add(t.linkopts, flag{name: "-Wl,-rpath," + filepath.Dir(f.name)})
+		if filepath.IsAbs(f.operand) {
+			c.lose("These libraries are linked by their paths on this machine. Make each a Bazel module or repository, and depend on that", f.operand)
+			if strings.Contains(f.operand, ".so") {
+				t.linkopts = add(t.linkopts, flag{name: "-Wl,-rpath," + filepath.Dir(f.operand)})
 			}
 		}
 	}
@@ -141,7 +145,7 @@ func findLibrary(name string, flags []flag) string {
 func (c *converter) linkFile(t *target, file string, whole bool) *target {
 	base := filepath.Base(file)
 	name := libraryName.ReplaceAllString(base, "$1")
-	rel, inside := c.locate(file)
+	_, inside := c.locate(file)
 	switch maker := c.makerOf(file); {
 	case maker != nil && maker.label != "":
 		c.linkLabel(t, maker.label)
@@ -155,11 +159,17 @@ func (c *converter) linkFile(t *target, file string, whole bool) *target {
 		c.noteMKLInterface(t, name)
 	case inside && !isFile(file):
 		c.leaveOut(t, "a library or object that they link has not been built yet. Build them with CMake, and import again", file)
-	case inside && !whole && hasLabel(rel):
+	case hasDeviceCode(file):
+		c.leaveOut(t, "they link prebuilt device code. Write their rules by hand, with a sycl_import for that file", file)
+	case inside && !strings.HasSuffix(file, ".a"):
 		t.prebuilt = add(t.prebuilt, c.use(file))
 	default:
-		f := flag{name: file}
-		if file == base || systemDir.MatchString(filepath.Dir(file)) && name != base {
+		f := flag{"-Xlinker", file}
+		if inside {
+			// In srcs an archive would come before the libraries that need it.
+			f.operand = c.use(file)
+			t.linkerInputs = add(t.linkerInputs, f.operand)
+		} else if file == base || systemDir.MatchString(filepath.Dir(file)) && name != base {
 			if f = (flag{"-l", ":" + base}); base == "lib"+name+".so" {
 				f.operand = name
 			}
@@ -171,6 +181,15 @@ func (c *converter) linkFile(t *target, file string, whole bool) *target {
 		}
 	}
 	return nil
+}
+
+// hasDeviceCode reports whether the SYCL compiler made an object or an archive, which the host's linker would link without its kernels.
+func hasDeviceCode(file string) bool {
+	if !strings.HasSuffix(file, ".a") && !strings.HasSuffix(file, ".o") {
+		return false
+	}
+	content, _ := os.ReadFile(file) // The linker will report a file that it cannot read.
+	return bytes.Contains(content, []byte("__CLANG_OFFLOAD_BUNDLE__sycl"))
 }
 
 // linkLabel adds a label for a library of the link command.

@@ -20,10 +20,10 @@ func (c *converter) writeRules() {
 		c.result.Targets++
 	}
 	for _, f := range c.packages {
-		if f.headers != nil {
-			r := f.newRule("cc_library", f.headers.name)
+		for _, dir := range slices.Sorted(maps.Keys(f.headers)) {
+			r := f.newRule("cc_library", f.headers[dir].name)
 			r.AddComment("# keep: What these headers need depends on the macros of the target that includes them.")
-			c.setHeaders(r, f, f.headers)
+			c.setHeaders(r, f, f.headers[dir])
 		}
 	}
 	for pkg, f := range c.packages {

@@ -94,9 +94,9 @@ func (s *search) find(include cpp.Include, from string) []string {
 	return files
 }
 
-// walk visits each file of the workspace that the unit's sources reach by the includes
-// that visit returns, and returns the names of those that lead out of the workspace.
-func (s *search) walk(visit func(file string) []cpp.Include) (outside []string) {
+// walk visits each file of the workspace that some files reach by the includes that
+// visit returns, and returns the names of the includes that lead out of the workspace.
+func (s *search) walk(starts []string, visit func(file string) []cpp.Include) (outside []string) {
 	seen := map[string]bool{}
 	var pending []string
 	follow := func(includes []cpp.Include, from string) {
@@ -112,7 +112,7 @@ func (s *search) walk(visit func(file string) []cpp.Include) (outside []string) 
 			}
 		}
 	}
-	for _, name := range s.unit.starts {
+	for _, name := range starts {
 		follow([]cpp.Include{{Name: name, Angled: true}}, "")
 	}
 	for ; len(pending) > 0; pending = pending[1:] {
@@ -179,7 +179,12 @@ func (c *converter) scanTargets() {
 func (s *search) findHeaders() (definers map[string][]string) {
 	u, guessed := s.unit, false
 	definers = map[string][]string{}
-	s.walk(func(file string) []cpp.Include {
+	// A header that the target lists may be there for dependents that the project does not have.
+	starts := slices.Clone(u.starts)
+	if u == u.target.units[0] {
+		starts = append(starts, slices.DeleteFunc(slices.Clone(u.target.Files), func(file string) bool { return !isHeader(file) })...)
+	}
+	s.walk(starts, func(file string) []cpp.Include {
 		if rel := s.use(file); !slices.Contains(u.srcs, rel) {
 			u.headers = append(u.headers, rel)
 		}
@@ -206,7 +211,7 @@ func (s *search) usedOutside(definers map[string][]string) []string {
 	} else if s.unit.flags["CXX"] != nil {
 		env.Passes = cpp.PlainCxx
 	}
-	return s.walk(func(file string) []cpp.Include {
+	return s.walk(s.unit.starts, func(file string) []cpp.Include {
 		env.Lookup = func(name string) (cpp.Macro, bool) {
 			m, _ := unknownMacro(name)
 			return m, slices.ContainsFunc(definers[name], func(definer string) bool { return definer != file })

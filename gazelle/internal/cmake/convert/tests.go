@@ -78,7 +78,7 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 	// The program's own rule becomes the test that has its name.
 	if from.Name != t.Name || slices.ContainsFunc(t.tests, t.isItself) {
 		name := notInName.ReplaceAllString(from.Name, "_")
-		if file := c.buildFile(t.pkg); file.names[name] || c.holdsPackage(filepath.Join(t.pkg, name)) || strings.Trim(name, ".") == "" {
+		if c.buildFile(t.pkg).names[name] || c.holdsPackage(filepath.Join(t.pkg, name)) || strings.Trim(name, ".") == "" {
 			name += "_test"
 		}
 		test.name = c.buildFile(t.pkg).newName(name)
@@ -86,27 +86,20 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 	t.tests = append(t.tests, test)
 	c.result.Tests++
 
-	// start is where the test will run. A directory of CMake's build has no counterpart, so such a test runs at the root.
-	start, inSources := c.locate(dir)
-	if inSources = inSources && !c.isGenerated(start); inSources {
-		test.resources = c.resourcesAt(dir, from.Name)
-	}
-	if !inSources || test.resources == nil {
-		start = ""
-	} else if start != "" {
-		test.env[workingDirectoryVariable] = start
-		if slices.ContainsFunc(t.units, func(u *unit) bool { return u.resources != nil }) {
-			c.lose("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. Edit one or the other", from.Name)
-		}
-	}
+	start := c.chooseStart(t, test, from, dir)
 	relocate := func(text string) string {
 		// A relative path means a file in the directory in which CTest would start the test.
-		if abs := filepath.Join(dir, text); !filepath.IsAbs(text) && (!inSources || strings.HasPrefix(text, "..")) && (isFile(abs) || c.makerOf(abs) != nil && strings.Contains(text, "/")) {
-			text = abs
+		abs := filepath.Join(dir, text)
+		// A bare word that is a target's name is left alone, whether or not CMake has built that target.
+		if isBuilt := c.makerOf(abs) != nil; filepath.IsAbs(text) || isBuilt && !strings.Contains(text, "/") || !isBuilt && !isFile(abs) {
+			abs = text
 		}
-		text, resources := c.relocate(text, start, from.Name)
+		moved, resources := c.relocate(abs, start, from.Name)
 		test.resources = add(test.resources, resources...)
-		return text
+		if moved == "./"+text {
+			return text
+		}
+		return moved
 	}
 	for _, arg := range from.Command[1:] {
 		test.args = append(test.args, quote(relocate(arg)))
@@ -146,6 +139,27 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 			c.lose("These tests lost the property "+name+". Bazel runs each test by itself, and judges it by its exit code", from.Name)
 		}
 	}
+}
+
+// chooseStart returns the directory of the workspace in which a test will start. That stands for dir, where CTest
+// starts it, if the test has files to read there. In the build directory, only its REQUIRED_FILES are known to be such.
+func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir string) string {
+	start, inside := c.locate(dir)
+	if inside && !c.isGenerated(start) {
+		test.resources = c.resourcesAt(dir, from.Name)
+	}
+	required := slices.ContainsFunc(from.Properties["REQUIRED_FILES"], func(name string) bool {
+		file := cmake.Absolute(dir, name)
+		return strings.HasPrefix(file, dir+"/") && isFile(file) && c.makerOf(file) == nil
+	})
+	if !inside || start == "" || test.resources == nil && !required {
+		return ""
+	}
+	test.env[workingDirectoryVariable] = start
+	if slices.ContainsFunc(t.units, func(u *unit) bool { return u.resources != nil }) {
+		c.lose("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. Edit one or the other", from.Name)
+	}
+	return start
 }
 
 // isItself reports whether a test is the program's own rule.
