@@ -95,7 +95,7 @@ func TestGolden(t *testing.T) {
 			t.Parallel()
 			w := g.workspace(t, g.input)
 			messages := w.run()
-			if filepath.Base(filepath.Dir(g.file)) == "unchanged" {
+			if group := filepath.Base(filepath.Dir(g.file)); group == "unchanged" || group == "harmless" {
 				for name, content := range w.buildFiles() {
 					w.compare(files{name: content}, files{name: g.input[name]})
 				}

@@ -116,8 +116,10 @@ func (s *styledTree) addLibrary(pkg string) {
 		attrs += fmt.Sprintf(`, hdrs = ["public/api.hpp"], strip_include_prefix = "public", include_prefix = "virtual/%s"`, pkg)
 	default:
 		write("api.hpp", header)
+		// No source includes this header. In a rule that Gazelle could have written, and
+		// that no program links, its includes would become dependencies.
 		write("unused.hpp", "#include <sycl/sycl.hpp>\n"+s.unneeded())
-		attrs += `, hdrs = ["api.hpp", "unused.hpp"]`
+		attrs += `, hdrs = ["api.hpp", "unused.hpp"], tags = ["mine"]`
 	}
 	if s.IntN(3) == 0 {
 		l.define = "HAVE_" + strings.ToUpper(pkg)

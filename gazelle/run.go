@@ -108,7 +108,7 @@ func (l *syclLanguage) AfterResolvingDeps(context.Context) {
 		stop(fmt.Sprintf("\"# gazelle:sycl_unresolved error\" applies to %d of these includes", fatal))
 	}
 	for _, f := range l.visited {
-		if l.printing || write.Finish(f) {
+		if l.printing || write.Finish(f, !l.plan.ws.InOtherRepository(f.Pkg)) {
 			for _, load := range l.ApparentLoads(l.options.Config.ModuleToApparentName) {
 				buildfile.ReserveLoad(f, load.Name)
 			}

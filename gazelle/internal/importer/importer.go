@@ -134,7 +134,7 @@ func (im *Import) Presets(files *scan.Result) group.Presets {
 		if im.databases[top] == nil {
 			continue
 		}
-		leftOut := 0
+		var leftOut []string
 		omitted, _ := im.findUnused(top, top, files, &leftOut, presets.Headers)
 		im.Omitted[top] = []string{}
 		for _, path := range omitted {
@@ -151,10 +151,10 @@ func (im *Import) Presets(files *scan.Result) group.Presets {
 }
 
 // findUnused returns the sources in and below d that the import leaves out, as
-// whole directories where it can, and counts them in leftOut. It adds to headers
+// whole directories where it can, and adds each to leftOut. It adds to headers
 // those that nothing includes. They are listed but not read, since some are for
 // other platforms and would bring in their libraries.
-func (im *Import) findUnused(top, d *workspace.Dir, files *scan.Result, leftOut *int, headers map[*workspace.Dir][]string) (omitted []string, used bool) {
+func (im *Import) findUnused(top, d *workspace.Dir, files *scan.Result, leftOut *[]string, headers map[*workspace.Dir][]string) (omitted []string, used bool) {
 	if d.Settings.Import != top.Settings.Import || !d.Writable() {
 		return nil, true
 	}
@@ -166,8 +166,7 @@ func (im *Import) findUnused(top, d *workspace.Dir, files *scan.Result, leftOut 
 		case files.File(path) != nil || slices.ContainsFunc(rules, func(r *workspace.Rule) bool { return !r.ImportedHeaders }):
 			used = true
 		case kind.IsSource() || kind == workspace.Misnamed:
-			omitted = append(omitted, path)
-			*leftOut++
+			omitted, *leftOut = append(omitted, path), append(*leftOut, path)
 		case kind != workspace.OtherFile:
 			unusedHeaders = append(unusedHeaders, path)
 		}
@@ -188,7 +187,7 @@ func (im *Import) findUnused(top, d *workspace.Dir, files *scan.Result, leftOut 
 }
 
 // summarize says what was imported, and what the user has to add.
-func (im *Import) summarize(databases []*compiledb.Database, files *scan.Result, leftOut int) {
+func (im *Import) summarize(databases []*compiledb.Database, files *scan.Result, leftOut []string) {
 	var bazelrc, skipped, generated []string
 	droppedFrom := map[string][]string{}
 	commands := 0
@@ -213,7 +212,11 @@ func (im *Import) summarize(databases []*compiledb.Database, files *scan.Result,
 			}
 		}
 	}
-	im.Note(nil, `imported %s; left out %s that the old build does not compile, by "# gazelle:sycl_omit"`, report.Count(commands, "command"), report.Count(leftOut, "source"))
+	if leftOut == nil {
+		im.Note(nil, "imported %s", report.Count(commands, "command"))
+	} else {
+		im.Note(leftOut, `imported %s; left out %s that the old build does not compile, by "# gazelle:sycl_omit"`, report.Count(commands, "command"), report.Count(len(leftOut), "source"))
+	}
 	list := func(items []string, format string) {
 		if items = slices.Compact(slices.Sorted(slices.Values(items))); items != nil {
 			im.Note(items, format, report.Count(len(items), "file"))

@@ -30,8 +30,7 @@ func (im *Import) targets(files *scan.Result) (targets []*group.Preset) {
 		for i, c := range im.commands[path] {
 			from, flags := origin{c.Dir, c.Target}, im.Compilations[path][i]
 			o := object{files.File(path), c, files.SearchPath(flags.QuoteRoots, flags.Roots)}
-			// Make may compile a source twice in one way, as for a static and a shared library.
-			if o.source.Err == scan.ErrSYCLInC || slices.ContainsFunc(sameSource(objects[from], o), o.compiledLike) {
+			if o.source.Err == scan.ErrSYCLInC {
 				continue
 			}
 			if objects[from] == nil {
@@ -68,19 +67,6 @@ func (im *Import) targets(files *scan.Result) (targets []*group.Preset) {
 		}
 	}
 	return targets
-}
-
-// sameSource returns the objects at the end of a list that have o's source.
-func sameSource(objects []object, o object) []object {
-	i := len(objects)
-	for i > 0 && objects[i-1].source == o.source {
-		i--
-	}
-	return objects[i:]
-}
-
-func (o object) compiledLike(other object) bool {
-	return o.path == other.path && o.command.Options() == other.command.Options()
 }
 
 // divide makes targets of the objects that have one name, or if name is "", that

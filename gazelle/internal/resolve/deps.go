@@ -92,6 +92,8 @@ func (r *resolver) resolveInclude(t *Target, s site) bool {
 		return r.require(t, s, *s.Override, resolveMark)
 	case s.File == nil:
 		r.resolveOutside(t, s)
+	case len(libraries) > 1 && r.usersHaveChosen(t, s, libraries):
+		t.uncertain = true
 	case len(libraries) > 1:
 		r.unresolved(t, s, report.Choice, "%s is in each of %s; add one of them to the deps of %s", s, labelsOf(libraries), t.Label())
 	case libraries == nil && r.groups.Holds(t.Target, s.File):
@@ -151,7 +153,7 @@ func (r *resolver) isProven(t *Target, s site, l label.Label) bool {
 		}
 		return false
 	case s.Override != nil: // The user has said where the header is.
-	case r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && !t.isGenerated() && r.ws.UsesOutside(t.Rule):
+	case r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.SeesUnknownHeaders(t.Rule) || r.ws.SeesNamesake(t.Rule, s.Name):
 		r.advise(t, s, "cannot tell whether the dependencies of %s provide %s; if they do not, add %s", t.Label(), s, l)
 		return false
 	case !t.isGenerated() && !slices.ContainsFunc(lacking, func(other *Target) bool { return !other.IsNew() }):
@@ -162,6 +164,13 @@ func (r *resolver) isProven(t *Target, s site, l label.Label) bool {
 		return false
 	}
 	return true
+}
+
+// usersHaveChosen reports whether an include in a header of an existing rule is
+// compiled, and only by targets that have one of some libraries.
+func (r *resolver) usersHaveChosen(t *Target, s site, libraries []*Target) bool {
+	lacking, compiled := r.compilersLacking(t, s, libraries[0].Label())
+	return !t.IsNew() && compiled && !slices.ContainsFunc(lacking, func(user *Target) bool { return r.chosen(user, libraries) == nil })
 }
 
 // compilersLacking returns the targets that surely compile an include of t and do

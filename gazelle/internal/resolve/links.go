@@ -117,7 +117,9 @@ func (r *resolver) needsBehind(header *scan.File, needs [][]*need, cache map[*sc
 // meet links t with the libraries for a need, or defers it.
 func (r *resolver) meet(t *Target, n *need) {
 	others := filter(n.definers, func(definer *Target) bool { return definer != r.primary(t) })
-	if n.external && others != nil && r.mentions(t, n) {
+	// Host code can call a SYCL_EXTERNAL function without rdc.
+	hasKernel := slices.ContainsFunc(t.Files, func(f *scan.File) bool { return f.Launches })
+	if n.external && others != nil && (t.IsNew() || hasKernel) && r.mentions(t, n) {
 		for _, library := range others {
 			library.RDC = library.RDC || library.isLibrary() && library.isGenerated()
 		}

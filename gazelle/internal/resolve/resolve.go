@@ -167,7 +167,7 @@ func Resolve(ws *workspace.Workspace, files *scan.Result, groups *group.Result) 
 // needsSYCLRule reports whether a target that is no sycl_* rule has to become one.
 func (r *resolver) needsSYCLRule(t *Target) bool {
 	switch {
-	case t.HoldsImportedHeaders() || !t.Editable() || t.Rule != nil && t.Rule.Wrapped:
+	case t.HoldsImportedHeaders() || !t.Editable() || t.Rule != nil && (t.Rule.Wrapped || t.Rule.HasOwnSYCL && !t.isImporting()):
 		return false
 	case t.isImporting():
 		return t.Import.Command.SYCL
@@ -190,7 +190,9 @@ func (t *Target) alwaysCompiles(f *scan.File) bool {
 func (r *resolver) hasRuntime(rule *workspace.Rule) bool {
 	return r.ws.HasUnknownDeps(rule) || r.ws.SeesLabel(rule, func(l label.Label) bool {
 		if dep := r.ws.Rule(l); dep != nil {
-			return dep.SYCL && (r.byLabel[l] == nil || !r.byLabel[l].Obsolete)
+			return dep.HasOwnSYCL || dep.SYCL && (r.byLabel[l] == nil || !r.byLabel[l].Obsolete)
+		} else if r.ws.MayProvideAnything(l) {
+			return strings.Contains(strings.ToLower(l.String()), "sycl")
 		}
 		return l.Pkg == "sycl" && l.Name == "runtime" || l.Pkg == "sycl/lib" && strings.HasPrefix(l.Name, "one")
 	})

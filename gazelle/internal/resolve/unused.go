@@ -101,12 +101,16 @@ func (r *resolver) isInert(t *Target) bool {
 			return false // It may be one of several variants.
 		}
 		for _, sym := range f.Facts.Symbols {
+			if sym.ExternC || f.Kind == workspace.CSource || strings.HasPrefix(sym.Name, "operator") {
+				return false // It may replace the system's, for callers that never include its header.
+			}
 			declared[sym.Word()] = declared[sym.Word()] || !f.Kind.IsSource() && sym.Linkage == cpp.Declared
 		}
 	}
 	return !slices.ContainsFunc(t.Sources, func(f *scan.File) bool {
-		return f.Outline.HasEffects || f.HasMain ||
-			slices.ContainsFunc(f.Facts.Symbols, func(sym *cpp.Symbol) bool { return sym.Linkage == cpp.Defined && !declared[sym.Word()] })
+		return f.Outline.HasEffects || f.HasMain || slices.ContainsFunc(f.Facts.Symbols, func(sym *cpp.Symbol) bool {
+			return sym.Linkage == cpp.Defined && !declared[sym.Word()]
+		})
 	})
 }
 

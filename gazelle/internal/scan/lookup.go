@@ -172,18 +172,12 @@ func (s *scanner) infer(from *File, user *workspace.Rule, inc cpp.Include) Found
 	switch {
 	case len(candidates) == 0:
 		return outside
-	case len(candidates) > 1 || s.mayComeFromOutside(user, name) && !slices.Contains(s.ws.Listing(candidates[0].Path), user):
+	case len(candidates) > 1 || !slices.Contains(s.ws.Listing(candidates[0].Path), user) && s.ws.SeesUnknownHeaders(user):
 		return Found{Candidates: candidates}
 	case renamed:
 		return Found{File: candidates[0]}
 	}
 	return underRoot(candidates[0], inc)
-}
-
-// mayComeFromOutside reports whether an existing rule may have a header from
-// another repository or the system, though the workspace has one of that name.
-func (s *scanner) mayComeFromOutside(r *workspace.Rule, name string) bool {
-	return r != nil && (!r.LooksGenerated || !strings.Contains(name, "/")) && s.ws.UsesOutside(r)
 }
 
 // nearby searches d and the directories above it, each with its include/ and src/,
@@ -230,22 +224,8 @@ func (s *scanner) outside(from *File, user *workspace.Rule, inc cpp.Include) Fou
 	if found.Libraries == nil && (wellknown.IsSystemHeader(name) || wellknown.MayBeSYCLImplementation(name)) {
 		return Found{System: true}
 	}
-	found.Foreign = user != nil && s.ws.SeesLabel(user, func(l label.Label) bool {
-		return slices.Contains(found.Libraries, l) || isNamedAfter(l, name) && s.ws.Rule(l) == nil && s.ws.MayProvideAnything(l)
-	})
+	found.Foreign = s.ws.SeesNamesake(user, name) || s.ws.SeesLabel(user, func(l label.Label) bool { return slices.Contains(found.Libraries, l) })
 	return found
-}
-
-// isNamedAfter reports whether a label seems to belong to a header, as
-// @fmt//:fmt does to fmt/core.h.
-func isNamedAfter(l label.Label, header string) bool {
-	first, _, _ := strings.Cut(header, "/")
-	word := strings.ToLower(workspace.Stem(first))
-	words := strings.FieldsFunc(strings.ToLower(l.String()), func(r rune) bool { return strings.ContainsRune("@/:_-.+~", r) })
-	return slices.ContainsFunc(words, func(w string) bool {
-		w = strings.TrimRight(w, "0123456789")
-		return w == word || w == "lib"+word
-	})
 }
 
 // protoLibraries returns the libraries that make a header from a .proto file.

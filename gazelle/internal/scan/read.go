@@ -212,6 +212,9 @@ func (s *scanner) evaluate(f *File) {
 					m = m.Or(own)
 				}
 			}
+			if m.Defined == cpp.No && s.ws.BazelrcMacros[name] {
+				m = cpp.Macro{Name: name, Defined: cpp.Maybe, Opaque: true}
+			}
 			return m, m.Defined != cpp.No
 		},
 		HasInclude: func(name string, angled bool, pass cpp.Passes) cpp.Truth {

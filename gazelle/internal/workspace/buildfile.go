@@ -45,7 +45,7 @@ func isMacro(c buildfile.Call) bool {
 // IsNative reports whether Bazel 7 knows a kind of rule without a load.
 func IsNative(kind string) bool {
 	family, _, _ := strings.Cut(kind, "_")
-	return slices.Contains(builtinKinds, kind) || slices.Contains([]string{"cc", "java", "proto", "py", "sh"}, family)
+	return slices.Contains(builtinKinds, kind) || slices.Contains([]string{"android", "cc", "java", "objc", "proto", "py", "sh"}, family)
 }
 
 // Declares reports whether a rule other than cc_* and sycl_* has a name.

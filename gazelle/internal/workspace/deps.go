@@ -104,6 +104,32 @@ func (w *Workspace) UsesOutside(r *Rule) bool {
 	})
 }
 
+// SeesUnknownHeaders is like UsesOutside, but leaves out the libraries that
+// gazelle:resolve or an index accounts for, since their headers are known. r may be nil.
+func (w *Workspace) SeesUnknownHeaders(r *Rule) bool {
+	isUnknown := func(dep Dep) bool {
+		return dep.Mark == "" && !w.indexed[dep.Label] && w.Rule(dep.Label) == nil && w.MayProvideAnything(dep.Label)
+	}
+	return w.Sees(r, func(each *Rule) bool {
+		return each.UnknownFlags || each.UnknownDeps || slices.ContainsFunc(each.Deps, isUnknown)
+	})
+}
+
+// SeesNamesake reports whether r has a library that cannot be read and is named
+// after a header, as @fmt is after fmt/core.h. r may be nil.
+func (w *Workspace) SeesNamesake(r *Rule, header string) bool {
+	first, _, _ := strings.Cut(header, "/")
+	name := strings.ToLower(Stem(first))
+	isName := func(word string) bool {
+		word = strings.TrimRight(word, "0123456789")
+		return word == name || word == "lib"+name
+	}
+	return w.SeesLabel(r, func(l label.Label) bool {
+		return w.Rule(l) == nil && w.MayProvideAnything(l) &&
+			slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(l.String()), func(c rune) bool { return strings.ContainsRune("@/:_-.+~", c) }), isName)
+	})
+}
+
 // MayProvideAnything reports whether nothing is known of the headers and symbols
 // of a label that is no C++ rule of the workspace.
 func (w *Workspace) MayProvideAnything(l label.Label) bool {

@@ -1,7 +1,10 @@
 package workspace
 
 import (
+	"io/fs"
+	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +29,7 @@ func (w *Workspace) readOptions(r *Rule, c buildfile.Call) {
 	r.UnknownFlags = r.UnknownFlags || linkopts.Opaque || c.List("includes").Opaque
 	for _, entry := range linkopts.Entries {
 		r.HasOpenMP = r.HasOpenMP || strings.Contains(entry.Value, "openmp") || strings.Contains(entry.Value, "gomp")
+		r.HasOwnSYCL = r.HasOwnSYCL || ownSYCLFlag.MatchString(entry.Value)
 		isLibrary := strings.HasPrefix(entry.Value, "-l") && !slices.Contains([]string{"-lm", "-ldl", "-lrt", "-lpthread"}, entry.Value)
 		r.UnknownFlags = r.UnknownFlags || isLibrary && entry.Mark == ""
 	}
@@ -46,13 +50,17 @@ func (w *Workspace) readOptions(r *Rule, c buildfile.Call) {
 	}
 }
 
-var flagsWithOperand = []string{"-D", "-I", "-isystem", "-idirafter", "-iquote", "-include", "-imacros"}
+// ownSYCLFlag matches the flags of a cc_* rule that has SYCL without these rules.
+var ownSYCLFlag = regexp.MustCompile(`^(-fsycl|-lsycl\d*|-lacpp-rt)$`)
+
+var flagsWithOperand = []string{"-D", "-U", "-I", "-isystem", "-idirafter", "-iquote", "-include", "-imacros"}
 
 func (r *Rule) readFlags(attr string, list buildfile.List) {
 	r.UnknownFlags = r.UnknownFlags || list.Opaque
 	flag := "" // the flag whose operand comes next
 	for _, entry := range list.Entries {
 		r.HasOpenMP = r.HasOpenMP || strings.HasSuffix(entry.Value, "openmp") && strings.HasSuffix(attr, "opts")
+		r.HasOwnSYCL = r.HasOwnSYCL || strings.HasSuffix(attr, "opts") && ownSYCLFlag.MatchString(entry.Value)
 		flags := &r.Flags
 		if entry.Mark == ImportMark {
 			flags = &r.ImportedFlags
@@ -77,6 +85,12 @@ func (r *Rule) readFlags(attr string, list buildfile.List) {
 				if flags.Macros = append(flags.Macros, m); attr == "defines" {
 					r.Defines = append(r.Defines, m)
 				}
+			case "-U":
+				m := cpp.Macro{Name: word, Opaque: true}
+				if entry.Conditional {
+					m.Defined = cpp.Maybe
+				}
+				flags.Macros = append(flags.Macros, m)
 			case "-include", "-imacros":
 				flags.Forced = append(flags.Forced, word)
 			case "-iquote":
@@ -84,7 +98,7 @@ func (r *Rule) readFlags(attr string, list buildfile.List) {
 			default:
 				flags.Roots = append(flags.Roots, cleanJoin("", word))
 			}
-			r.UnknownFlags = r.UnknownFlags || flag != "" && flag != "-D" && (path.IsAbs(word) || strings.Contains(word, "$("))
+			r.UnknownFlags = r.UnknownFlags || flag != "" && flag != "-D" && flag != "-U" && (path.IsAbs(word) || strings.Contains(word, "$("))
 			flag = ""
 		}
 	}
@@ -98,4 +112,20 @@ func ParseDefine(define string) cpp.Macro {
 	}
 	name, _, hasParameters := strings.Cut(name, "(")
 	return cpp.Macro{Name: name, Body: body, Defined: cpp.Yes, Opaque: hasParameters}
+}
+
+var defineFlag = regexp.MustCompile(`[\s="'@,]-D(\w+)`)
+
+// readBazelrc fills in BazelrcMacros, from .bazelrc and the files beside it that it may import.
+func (w *Workspace) readBazelrc() {
+	files, _ := fs.Glob(os.DirFS(w.Config.RepoRoot), "*.bazelrc*") // The pattern is valid.
+	for _, file := range files {
+		text, _ := os.ReadFile(path.Join(w.Config.RepoRoot, file)) // Bazel reports a file that cannot be read.
+		for line := range strings.Lines(string(text)) {
+			line, _, _ = strings.Cut(line, "#")
+			for _, match := range defineFlag.FindAllStringSubmatch(line, -1) {
+				w.BazelrcMacros[match[1]] = true
+			}
+		}
+	}
 }

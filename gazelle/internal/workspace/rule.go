@@ -73,6 +73,8 @@ type Rule struct {
 	Renamed map[string]string
 	// HasOpenMP says that its flags choose an OpenMP runtime.
 	HasOpenMP bool
+	// HasOwnSYCL says that its flags bring in SYCL, as -fsycl and -lsycl do.
+	HasOwnSYCL bool
 
 	// ListsTargets says that it has other targets among its files. ComputedFiles
 	// says that one of its lists of files is more than text, as a glob is.

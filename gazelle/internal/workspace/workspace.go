@@ -8,7 +8,6 @@ package workspace
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -48,6 +47,8 @@ type Workspace struct {
 	Options
 	// Imports are the directories read so far that have gazelle:sycl_compile_commands.
 	Imports []*Dir
+	// BazelrcMacros holds the macros that a flag in .bazelrc may define.
+	BazelrcMacros map[string]bool
 
 	dirs   map[string]*Dir
 	rules  map[label.Label]*Rule
@@ -59,7 +60,9 @@ type Workspace struct {
 
 	evaluator buildfile.Evaluator
 	indexes   map[string]ccindex.Index
-	protos    map[protoOutput][]label.Label
+	// indexed holds the libraries that those indexes name.
+	indexed map[label.Label]bool
+	protos  map[protoOutput][]label.Label
 	// inherited has a key for each macro in any rule's defines. The value caches InheritedMacro.
 	inherited map[string]map[*Rule]cpp.Macro
 	errs      []error
@@ -68,21 +71,24 @@ type Workspace struct {
 // Open reads the whole workspace, or in a lazy run the directories to update.
 func Open(opts Options) *Workspace {
 	w := &Workspace{
-		Options:     opts,
-		dirs:        map[string]*Dir{},
-		rules:       map[label.Label]*Rule{},
-		listed:      map[string][]*Rule{},
-		reachedInto: map[string]bool{},
-		reserved:    map[string]bool{},
-		module:      readModule(opts.Config.RepoRoot),
-		evaluator:   buildfile.Evaluator{Root: opts.Config.RepoRoot},
-		indexes:     map[string]ccindex.Index{},
-		protos:      map[protoOutput][]label.Label{},
-		inherited:   map[string]map[*Rule]cpp.Macro{},
+		Options:       opts,
+		dirs:          map[string]*Dir{},
+		rules:         map[label.Label]*Rule{},
+		listed:        map[string][]*Rule{},
+		reachedInto:   map[string]bool{},
+		reserved:      map[string]bool{},
+		evaluator:     buildfile.Evaluator{Root: opts.Config.RepoRoot},
+		indexes:       map[string]ccindex.Index{},
+		indexed:       map[label.Label]bool{},
+		BazelrcMacros: map[string]bool{},
+		protos:        map[protoOutput][]label.Label{},
+		inherited:     map[string]map[*Rule]cpp.Macro{},
 	}
 	if opts.Config.RepoName != "rules_sycl" {
 		w.evaluator.Module = opts.Config.RepoName
 	}
+	w.readModule()
+	w.readBazelrc()
 	w.VisitWanted(func(*Dir) {})
 	return w
 }
@@ -312,24 +318,6 @@ func (w *Workspace) Override(d *Dir, header string) *label.Label {
 		}
 	}
 	return nil
-}
-
-// loadIndexes reads the index files that a directory's directives name.
-func (w *Workspace) loadIndexes(d *Dir) {
-	for _, name := range d.Settings.Indexes {
-		if _, done := w.indexes[name]; done {
-			continue
-		}
-		text, err := os.ReadFile(path.Join(w.Config.RepoRoot, name))
-		if w.indexes[name] = nil; err != nil {
-			err = errors.Unwrap(err)
-		} else {
-			w.indexes[name], err = ccindex.Parse(text)
-		}
-		if err != nil {
-			w.errs = append(w.errs, fmt.Errorf("//%s: cannot use the index %s: %w", d.Path, name, err))
-		}
-	}
 }
 
 func excludesSYCL(languages []string) bool {

@@ -112,15 +112,16 @@ func Omissions(f *rule.File, paths []string) {
 
 // Finish prepares an existing build file for Gazelle, which formats each file and
 // writes it if the result differs. That must not touch a file whose rules are the
-// same, nor change the meaning of a string. Finish reports whether the file is to be written.
-func Finish(f *rule.File) bool {
+// same, nor change the meaning of a string. If addLoads is set, a missing load counts as
+// a change. Finish reports whether the file is to be written.
+func Finish(f *rule.File, addLoads bool) bool {
 	formatted := f.Format()
 	unchanged := bytes.Equal(formatted, f.Content)
 	if !unchanged {
 		original, err := rule.LoadData(f.Path, f.Pkg, f.Content)
 		unchanged = err == nil && bytes.Equal(formatted, original.Format())
 	}
-	if unchanged && !lacksLoad(f) {
+	if unchanged && !(addLoads && lacksLoad(f)) {
 		// An empty file that was empty before gives Gazelle nothing to write.
 		*f = *rule.EmptyFile(f.Path, f.Pkg)
 		return false
@@ -139,6 +140,10 @@ func Finish(f *rule.File) bool {
 func lacksLoad(f *rule.File) bool {
 	return slices.ContainsFunc(f.Rules, func(r *rule.Rule) bool {
 		kind, _, _ := strings.Cut(r.Kind(), ".")
-		return !workspace.IsNative(kind) && !slices.ContainsFunc(f.Loads, func(load *rule.Load) bool { return load.Has(kind) })
+		assigns := func(stmt bzl.Expr) bool {
+			assignment, ok := stmt.(*bzl.AssignExpr)
+			return ok && bzl.FormatString(assignment.LHS) == kind
+		}
+		return !workspace.IsNative(kind) && !slices.ContainsFunc(f.Loads, func(load *rule.Load) bool { return load.Has(kind) }) && !slices.ContainsFunc(f.File.Stmt, assigns)
 	})
 }
