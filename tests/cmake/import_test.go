@@ -11,7 +11,10 @@ import (
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
 )
 
+var otherGenerator = map[string]string{"Ninja": "Unix Makefiles", "Unix Makefiles": "Ninja"}
+
 // TestImportsBuildAndRun imports each project into its own directory of one workspace.
+// The oldest CMake, with the other generator, must give the same files as the newest.
 func TestImportsBuildAndRun(t *testing.T) {
 	prepare(t)
 	// The projects share the workspace, so each has a package for the sources that lie above its CMakeLists.txt.
@@ -21,7 +24,19 @@ func TestImportsBuildAndRun(t *testing.T) {
 		for _, p := range all {
 			t.Run(p.name, func(t *testing.T) {
 				t.Parallel()
-				p.importInto(t, w.Path(p.name))
+				p.importInto(t, w.Path(p.name), newest, p.generator())
+				again := t.TempDir()
+				write(t, again, map[string]string{"MODULE.bazel": bazeltest.DefaultModule, "sources_above/BUILD.bazel": ""})
+				p.importInto(t, filepath.Join(again, p.name), oldest, otherGenerator[p.generator()])
+				want, got := snapshot(t, w.Path(p.name)), snapshot(t, filepath.Join(again, p.name))
+				if len(got) != len(want) {
+					t.Errorf("the oldest CMake gave %d files, and the newest %d", len(got), len(want))
+				}
+				for name := range want {
+					if got[name] != want[name] {
+						t.Errorf("%s with the oldest CMake:\n%s\nand with the newest:\n%s", name, got[name], want[name])
+					}
+				}
 			})
 		}
 	})
@@ -47,7 +62,7 @@ func TestReports(t *testing.T) {
 		t.Run(p.name, func(t *testing.T) {
 			dir := t.TempDir()
 			write(t, dir, map[string]string{"MODULE.bazel": bazeltest.DefaultModule})
-			p.importInto(t, dir)
+			p.importInto(t, dir, newest, p.generator())
 		})
 	}
 }
@@ -59,7 +74,7 @@ func TestPrintedSettingsWork(t *testing.T) {
 project(settings CXX)
 add_executable(gpu gpu.cpp)
 set(devices -fsycl -fsycl-targets=spir64_gen,nvptx64-nvidia-cuda,amd_gpu_gfx90a
-  "SHELL:-Xsycl-target-backend=spir64_gen \"-device pvc\"" "SHELL:-Xsycl-target-backend=nvptx64-nvidia-cuda --cuda-gpu-arch=sm_80")
+  "SHELL:-Xsycl-target-backend=spir64_gen \"-device pvc,0x56a0\"" "SHELL:-Xsycl-target-backend=nvptx64-nvidia-cuda --cuda-gpu-arch=sm_80")
 target_compile_options(gpu PRIVATE ${devices})
 target_link_options(gpu PRIVATE ${devices})
 add_executable(release release.cpp)
@@ -73,7 +88,7 @@ target_compile_options(asserts PRIVATE -UNDEBUG -O0)
 	build := t.TempDir()
 	run(t, w.Dir, "cmake", "-GNinja", "-B", build, "-DCMAKE_CXX_COMPILER=icpx", "-DCMAKE_BUILD_TYPE=Release")
 	output := run(t, w.Dir, "import-cmake", build)
-	const want = "-c opt --copt=-O3 --@rules_sycl//sycl:cuda_arch=sm_80 --@rules_sycl//sycl:hip_arch=gfx90a --@rules_sycl//sycl:intel_arch=pvc"
+	const want = "-c opt --copt=-O3 --@rules_sycl//sycl:cuda_arch=sm_80 --@rules_sycl//sycl:hip_arch=gfx90a --@rules_sycl//sycl:intel_arch=pvc,acm_g10"
 	bazeltest.Contains(t, output, "\n    build "+want+"\n")
 	w.Write(t, ".bazelrc", "build "+want+"\n")
 	w.Run(t, "build", "//:release", "//:asserts")
@@ -112,11 +127,11 @@ func TestAFailureChangesNothing(t *testing.T) {
 	write(t, dir, map[string]string{"CMakeLists.txt": `message(FATAL_ERROR "no such package")`})
 	fails(dir, build, "no such package")
 
-	// Directives stay, and a second import has nothing to do.
-	write(t, dir, map[string]string{"CMakeLists.txt": lists, "lib/BUILD": "# gazelle:sycl_group unit\n"})
+	// Directives stay, except the one for another import, and a second import has nothing to do.
+	write(t, dir, map[string]string{"CMakeLists.txt": lists, "lib/BUILD": "# gazelle:sycl_group unit\r\n# gazelle:sycl_compile_commands x.json\r\n"})
 	run(t, dir, "import-cmake", build)
 	imported := snapshot(t, dir)
-	contains(t, imported[filepath.Join(dir, "lib/BUILD")], `# gazelle:sycl_group unit load("@cc//cc:cc_library.bzl", "cc_library")`)
+	contains(t, imported["lib/BUILD"], `# gazelle:sycl_group unit load("@cc//cc:cc_library.bzl", "cc_library")`)
 	if run(t, dir, "import-cmake", build); !maps.Equal(imported, snapshot(t, dir)) {
 		t.Error("a second import changed the workspace")
 	}

@@ -22,11 +22,17 @@ func TestMain(m *testing.M) { bazeltest.Main(m) }
 
 var prepared bool
 
-// prepare puts import-cmake, gazelle-sycl, and the toolchain's compiler as icpx and icx on the PATH.
+// The oldest CMake that the import supports, and the newest that it is tested with. tools/test installs both.
+var oldest, newest = os.Getenv("OLDEST_CMAKE"), os.Getenv("NEWEST_CMAKE")
+
+// prepare puts import-cmake, gazelle-sycl, the newest CMake, and the toolchain's compiler as icpx and icx on the PATH.
 func prepare(t *testing.T) {
 	t.Helper()
 	if prepared {
 		return
+	}
+	if oldest == "" || newest == "" {
+		t.Fatal("OLDEST_CMAKE and NEWEST_CMAKE must each name a cmake; \"tools/test tests/cmake\" sets them")
 	}
 	bin := bazeltest.Scratch("bin")
 	run(t, bazeltest.Root, "go", "build", "-o", bin+"/", "./gazelle/cmd/import-cmake", "./gazelle/cmd/gazelle-sycl")
@@ -42,7 +48,7 @@ func prepare(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := os.Setenv("PATH", bin+":"+os.Getenv("PATH")); err != nil {
+	if err := os.Setenv("PATH", bin+":"+filepath.Dir(newest)+":"+os.Getenv("PATH")); err != nil {
 		t.Fatal(err)
 	}
 	prepared = true
@@ -78,13 +84,13 @@ func write(t *testing.T, dir string, files map[string]string) {
 	}
 }
 
-// snapshot returns the files and directories below dir.
+// snapshot returns the files and directories below dir, by their relative paths.
 func snapshot(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	if err := filepath.WalkDir(dir, func(file string, _ fs.DirEntry, err error) error {
 		text, _ := os.ReadFile(file) // A directory has none.
-		files[file] = string(text)
+		files[strings.TrimPrefix(file[len(dir):], "/")] = string(text)
 		return err
 	}); err != nil {
 		t.Fatal(err)
@@ -136,6 +142,8 @@ func (p project) option(word string) string {
 	return ""
 }
 
+func (p project) generator() string { return cmp.Or(p.option("generator"), "Ninja") }
+
 var layout = regexp.MustCompile(`,?\s*\]|\s+`)
 
 // contains checks a text, whatever its white space and the commas that end its lists.
@@ -150,10 +158,10 @@ func contains(t *testing.T, text, want string) {
 }
 
 // importInto writes a project to dir, configures and imports it, and checks what its comment says of the import.
-func (p project) importInto(t *testing.T, dir string) {
+func (p project) importInto(t *testing.T, dir, cmake, generator string) {
 	write(t, dir, p.files)
 	build := cmp.Or(p.option("build"), filepath.Join(t.TempDir(), "build"))
-	run(t, dir, "cmake", "-S", cmp.Or(p.option("source"), "."), "-B", build, "-G", cmp.Or(p.option("generator"), "Ninja"),
+	run(t, dir, cmake, "-S", cmp.Or(p.option("source"), "."), "-B", build, "-G", generator,
 		"-DCMAKE_CXX_COMPILER=icpx", "-DCMAKE_C_COMPILER=icx")
 	output := run(t, dir, "import-cmake", build)
 	for _, line := range p.lines("says") {

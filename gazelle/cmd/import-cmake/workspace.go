@@ -55,11 +55,15 @@ func exists(file string) bool {
 	return err == nil
 }
 
-// onlyDirectives matches a BUILD file that holds nothing but directives for Gazelle.
-var onlyDirectives = regexp.MustCompile(`^(\s|# *gazelle:.*)*$`)
+var (
+	// onlyDirectives matches a BUILD file that holds nothing but directives for Gazelle.
+	onlyDirectives = regexp.MustCompile(`^(\s|# *gazelle:.*)*$`)
+	// otherImport matches the directive with which Gazelle would import the project again, and less well.
+	otherImport = regexp.MustCompile(`# *gazelle:sycl_compile_commands\b.*\n?`)
+)
 
 // write puts files into the workspace: all of them, or none. The only existing file that it changes
-// is a BUILD file with nothing but directives for Gazelle, which stay at its top.
+// is a BUILD file with nothing but directives for Gazelle, which stay at its top, except for otherImport.
 func (w *workspace) write(files map[string]string) error {
 	texts, old := map[string]string{}, map[string][]byte{}
 	var conflicts []string
@@ -76,7 +80,8 @@ func (w *workspace) write(files map[string]string) error {
 		case err == nil && strings.HasSuffix(string(existing), text) && (isBuildFile || len(existing) == len(text)):
 			// An earlier import wrote the same.
 		case err == nil && isBuildFile && onlyDirectives.Match(existing):
-			texts[name], old[name] = strings.TrimLeft(strings.TrimSpace(string(existing))+"\n\n", "\n")+text, existing
+			directives := strings.TrimSpace(otherImport.ReplaceAllString(string(existing), ""))
+			texts[name], old[name] = strings.TrimLeft(directives+"\n\n", "\n")+text, existing
 		default:
 			conflicts = append(conflicts, name)
 		}

@@ -77,24 +77,30 @@ func (p *project) stages() []stage {
 	return stages
 }
 
-// neededPrograms are what some tests run, as packages of conda-forge.
-var neededPrograms = map[string][]struct{ name, version string }{
-	"tests/cmake":     {{"cmake", "3.31"}, {"ninja", "1.12"}, {"make", "4.4"}},
-	"tests/debugging": {{"gdb", "16.3"}},
-	"tests/tuning":    {{"cuda-cuobjdump", "12.9"}},
+// neededPrograms are what some tests run, as packages of conda-forge. A test that needs
+// that very version gets its path in a variable. Otherwise any version on the PATH will do.
+var neededPrograms = map[string][]struct{ name, version, variable string }{
+	"tests/cmake":     {{"cmake", "3.20", "OLDEST_CMAKE"}, {"cmake", "4.4", "NEWEST_CMAKE"}, {"ninja", "1.12", ""}, {"make", "4.4", ""}},
+	"tests/debugging": {{"gdb", "16.3", ""}},
+	"tests/tuning":    {{"cuda-cuobjdump", "12.9", ""}},
 }
 
 func (p *project) endToEndTests(pkg string) error {
 	for _, needed := range neededPrograms[pkg] {
-		if _, err := exec.LookPath(conda.Program(needed.name)); err == nil {
+		if _, err := exec.LookPath(conda.Program(needed.name)); err == nil && needed.variable == "" {
 			continue
 		}
 		prefix, err := conda.Install(p.Host, needed.name, needed.version)
 		if err != nil {
 			return err
 		}
-		// Last, so that the package's other programs hide none of the machine's.
-		if err := os.Setenv("PATH", os.Getenv("PATH")+":"+filepath.Join(prefix, "bin")); err != nil {
+		if needed.variable != "" {
+			err = os.Setenv(needed.variable, filepath.Join(prefix, "bin", needed.name))
+		} else {
+			// Last, so that the package's other programs hide none of the machine's.
+			err = os.Setenv("PATH", os.Getenv("PATH")+":"+filepath.Join(prefix, "bin"))
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/private/intelgpu"
 )
 
 // A flag is an option of the compiler with its operand, if it takes one.
@@ -15,7 +17,7 @@ type flag struct{ name, operand string }
 var (
 	// joinedOperand matches a flag whose operand may stand in the same word.
 	joinedOperand = regexp.MustCompile(`(?s)^(-isystem|-iquote|-idirafter|-imacros|-[DUILl])(.+)$`)
-	takesOperand  = regexp.MustCompile(`^(-[DUILlxuzT]|-i(system|quote|dirafter|macros|nclude|sysroot)|-Xs|-X(sycl|arch|openmp|offload|cuda).*|` +
+	takesOperand  = regexp.MustCompile(`^(-[DUILlxuzT]|-i(system|quote|dirafter|macros|nclude|sysroot)|-Xs|-X(sycl|spirv|device|arch|openmp|offload|cuda).*|` +
 		`-X(clang|linker|assembler|preprocessor)|-mllvm|-target|-fp-model|--param|--sysroot|--gcc-toolchain)$`)
 )
 
@@ -73,12 +75,12 @@ var (
 	provided = regexp.MustCompile(`^(-f(no-)?(pic|PIC|pie|PIE|diagnostics-color.*|color-diagnostics|sycl|sycl-rdc|sycl-unnamed-lambda|sycl-max-parallel-link-jobs=.*)|` +
 		`-x|-xc|-xc\+\+|-shared|-pipe|--intel|--(gcc-toolchain|cuda-path|rocm-path|rocm-device-lib-path)(=.*)?)$`)
 	// unsupported matches the flags that the rules refuse, or that would replace a part of Bazel's toolchain.
-	unsupported = regexp.MustCompile(`^(-flto.*|-ipo|-f(no-)?fat-lto-objects|-foffload-lto.*|--offload-new-driver|-fsycl-host-compiler.*|-fsycl-link.*|` +
+	unsupported = regexp.MustCompile(`^(-flto.*|-ipo|-f(no-)?fat-lto-objects|-foffload-lto.*|-fsycl-host-compiler.*|-fsycl-link.*|` +
 		`-fopenmp-targets=.*|-fuse-ld=.*|-isysroot|--sysroot.*|-?-target.*|--acpp-.*)$`)
 	openMPFlag = regexp.MustCompile(`^-(fopenmp(=.*)?|fiopenmp|qopenmp)$`)
 	mklFlag    = regexp.MustCompile(`^-qmkl`)
 	// deviceFlag matches the flags that are meant for the device link.
-	deviceFlag = regexp.MustCompile(`^(-Xs|-X(cuda|offload)-|-f(no-)?(sycl|target|offload)-|--offload-|--cuda-gpu-arch|-flink-huge-device-code)`)
+	deviceFlag = regexp.MustCompile(`^(-Xs|-X(cuda|device|offload)-|-f(no-)?(sycl|target|offload)-|--(no-)?offload-|--cuda-gpu-arch|-flink-huge-device-code)`)
 )
 
 // gccSpelling holds what GCC and Clang call some flags of Intel's compiler. "" stands for their default.
@@ -136,10 +138,13 @@ func (c *converter) deviceFlags(flags []flag) (rest []flag) {
 		}
 	}
 	for _, f := range flags {
-		name, _, _ := strings.Cut(f.name, "=")
+		name, value, _ := strings.Cut(f.name, "=")
 		if !deviceFlag.MatchString(name) {
 			rest = append(rest, f)
 			continue
+		}
+		if name == "--offload-arch" && intelgpu.Setting(value) != "" {
+			f = flag{"-Xs", "-device " + value}
 		}
 		f.operand = c.nameIntelDevices(f.operand)
 		switch {
@@ -155,22 +160,18 @@ func (c *converter) deviceFlags(flags []flag) (rest []flag) {
 	return rest
 }
 
-var (
-	oclocDevices = regexp.MustCompile(`-device\s+\S+`)
-	// deviceName matches a name or an IP version. ocloc also takes PCI IDs, ranges and "*", which intel_arch does not.
-	deviceName = regexp.MustCompile(`^([A-Za-z][\w-]*|\d+\.\d+\.\d+)$`)
-)
+var oclocDevices = regexp.MustCompile(`-device\s+\S+`)
 
-// nameIntelDevices leaves in the options for ocloc, Intel's GPU compiler, only devices that the setting intel_arch takes.
+// nameIntelDevices names the devices in the options for ocloc, Intel's GPU compiler, as the setting intel_arch does.
 func (c *converter) nameIntelDevices(options string) string {
 	return oclocDevices.ReplaceAllStringFunc(options, func(option string) string {
 		var names []string
 		for device := range strings.SplitSeq(strings.Fields(option)[1], ",") {
-			if deviceName.MatchString(device) {
-				names = append(names, device)
+			if name := intelgpu.Setting(device); name != "" {
+				names = append(names, name)
 			} else {
-				c.lose("These Intel GPUs are not named as the setting intel_arch names them, so they will compile the kernels when a program starts. "+
-					"To compile ahead of time, add --@rules_sycl//sycl:intel_arch=NAME to .bazelrc", device)
+				c.lose("These Intel GPUs have no name among the rules' architectures, so they will compile the kernels when a program starts. "+
+					"To compile ahead of time, give the name or IP version of each to the setting intel_arch", device)
 			}
 		}
 		if names == nil {

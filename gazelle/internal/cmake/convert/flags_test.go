@@ -44,8 +44,10 @@ func FuzzFlags(f *testing.F) {
 func TestDeviceFlags(t *testing.T) {
 	for _, c := range []struct{ command, rest, settings string }{
 		{"-O2 -Xs -ze-opt", "-O2 -Xsycl-target-backend=spir64 -ze-opt", ""},
-		{"-fsycl-targets=spir64_gen -Xs '-device pvc,0x56a0 -options x'", "-Xsycl-target-backend=spir64_gen '-device pvc -options x'", "intel_arch=pvc"},
-		{"-fsycl-targets=spir64_gen -Xs '-device *'", "", ""},
+		{"-fsycl-targets=spir64_gen -Xs '-device pvc,0x56a0 -options x'", "-Xsycl-target-backend=spir64_gen '-device pvc,acm_g10 -options x'", "intel_arch=pvc,acm_g10"},
+		{"--offload-new-driver --offload-arch=bmg_g21", "--offload-new-driver", "intel_arch=bmg_g21"},
+		{"-Xspirv-translator --spirv-ext=+all", "-Xspirv-translator --spirv-ext=+all", ""},
+		{"-fsycl-targets=spir64_gen -Xs '-device *,0x1234,pvc-xt-c0'", "", ""},
 		{"-fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=sm_80", "", "cuda_arch=sm_80"},
 		{"-fsycl-targets=spir64_fpga -fsycl-device-code-split=off", "-fsycl-device-code-split=off", ""},
 	} {

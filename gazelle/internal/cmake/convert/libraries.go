@@ -15,6 +15,7 @@ const (
 	openMP      = vendor + "openmp"
 	oneMKL      = vendor + "onemkl"
 	oneDPL      = vendor + "onedpl"
+	intelMath   = vendor + "intel_math"
 	googleTest  = "@googletest//:gtest"
 	catch2      = "@catch2//:catch2"
 )
@@ -27,22 +28,29 @@ var libraryLabels = map[string]string{
 	"gtest": googleTest, "gmock": googleTest, "gtest_main": googleTest + "_main", "gmock_main": googleTest + "_main",
 	"Catch2": catch2, "Catch2Main": catch2 + "_main", "Catch2WithMain": catch2 + "_main",
 	"iomp5": openMP, "omp": openMP, "gomp": openMP,
+	"svml": intelMath, "imf": intelMath, "intlc": intelMath,
 	"sycl":      syclRuntime,
 	"mkl_sycl":  oneMKL,
 	"dnnl":      vendor + "onednn",
 	"OpenCL":    vendor + "opencl",
 	"ze_loader": vendor + "level_zero",
-	"cuda":      vendor + "cuda",
 	"amdhip64":  vendor + "hip",
+	"cublasLt":  vendor + "cublas",
 }
 
-var mklDomain = regexp.MustCompile(`^mkl_sycl_(blas|data_fitting|dft|lapack|rng|sparse|stats|vm)$`)
+var (
+	mklDomain = regexp.MustCompile(`^mkl_sycl_(blas|data_fitting|dft|lapack|rng|sparse|stats|vm)$`)
+	// gpuLibrary matches the libraries of NVIDIA and AMD whose labels have their names.
+	gpuLibrary = regexp.MustCompile(`^(cuda|cudart|(?:cu|roc)(?:blas|fft|rand|solver|sparse))(?:_static)?$`)
+)
 
 // labelOfLibrary returns the label for the library that -lNAME names, or "".
 func labelOfLibrary(name string) string {
-	switch domain := mklDomain.FindStringSubmatch(name); {
-	case domain != nil:
-		return oneMKL + "_" + domain[1]
+	switch {
+	case gpuLibrary.MatchString(name):
+		return gpuLibrary.ReplaceAllString(name, vendor+"$1")
+	case mklDomain.MatchString(name):
+		return mklDomain.ReplaceAllString(name, oneMKL+"_$1")
 	case libraryLabels[name] == "" && strings.HasPrefix(name, "mkl_"):
 		// Every domain brings oneMKL's core and its C interface, and this one brings the least else.
 		return oneMKL + "_blas"
@@ -60,7 +68,7 @@ func labelOfTarget(t *cmake.Target) string {
 	return ""
 }
 
-// headerLabels holds the label for a header, by the start of its name.
+// headerLabels holds the label for a header, by the start of its name. $1 stands for the first group of the pattern.
 var headerLabels = []struct {
 	header *regexp.Regexp
 	label  string
@@ -73,6 +81,9 @@ var headerLabels = []struct {
 	{regexp.MustCompile(`^CL/`), vendor + "opencl"},
 	{regexp.MustCompile(`^level_zero/`), vendor + "level_zero"},
 	{regexp.MustCompile(`^cuda\.h$`), vendor + "cuda"},
+	{regexp.MustCompile(`^cuda_runtime(_api)?\.h$`), vendor + "cudart"},
+	{regexp.MustCompile(`^((cu|roc)(blas|fft|rand|solver|sparse))(/.*|\w*)\.h`), vendor + "$1"},
+	{regexp.MustCompile(`^mathimf\.h$`), intelMath},
 	{regexp.MustCompile(`^hip/hip_runtime_api\.h$`), vendor + "hip"},
 	{regexp.MustCompile(`^(gtest|gmock)/`), googleTest},
 	{regexp.MustCompile(`^catch2/(catch_|\w+/)`), catch2},
@@ -80,8 +91,8 @@ var headerLabels = []struct {
 
 func labelOfHeader(name string) string {
 	for _, row := range headerLabels {
-		if row.header.MatchString(name) {
-			return row.label
+		if start := row.header.FindString(name); start != "" {
+			return row.header.ReplaceAllString(start, row.label)
 		}
 	}
 	return ""

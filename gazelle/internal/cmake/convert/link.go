@@ -255,7 +255,7 @@ func (c *converter) findDependencies() {
 		}
 		if t.Type == cmake.Object {
 			t.alwayslink = true
-		} else if len(t.units) > 1 || t.objects != nil && t.units[0].srcs != nil {
+		} else if len(t.units) > 1 || t.objects != nil {
 			c.linkWhole(t)
 		}
 	}

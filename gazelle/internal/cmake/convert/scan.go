@@ -184,6 +184,11 @@ func (s *search) findHeaders() (definers map[string][]string) {
 	if u == u.target.units[0] {
 		starts = append(starts, slices.DeleteFunc(slices.Clone(u.target.Files), func(file string) bool { return !isHeader(file) })...)
 	}
+	for _, file := range starts {
+		if filepath.IsAbs(file) && !isFile(file) {
+			s.lose("These headers have not been generated yet, so no rule has them. Build their targets with CMake, and import again", file)
+		}
+	}
 	s.walk(starts, func(file string) []cpp.Include {
 		if rel := s.use(file); !slices.Contains(u.srcs, rel) {
 			u.headers = append(u.headers, rel)
@@ -239,7 +244,7 @@ func (s *search) provide(header string, linked []string) {
 		if !slices.ContainsFunc(t.labels, isMKL) {
 			t.labels = add(t.labels, slices.DeleteFunc(slices.Clone(linked), func(l string) bool { return !isMKL(l) })...)
 		}
-	case label == syclRuntime, label == oneDPL, len(files) > 0, slices.Contains(linked, label):
+	case label == syclRuntime, label == oneDPL, label == intelMath, len(files) > 0, slices.Contains(linked, label):
 		t.labels = add(t.labels, label)
 	}
 }
