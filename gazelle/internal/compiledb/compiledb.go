@@ -121,7 +121,7 @@ type loader struct {
 	// resolved holds directories with their symbolic links followed.
 	resolved   map[string]string
 	isBuildDir map[string]bool
-	devices    devices
+	devices    Devices
 	// optimization is the last -O flag that asks for any.
 	optimization string
 }
@@ -135,7 +135,7 @@ func (l *loader) add(e entry, databaseDir string) error {
 		return errors.New(`it has no "directory"`)
 	case len(args) == 0:
 		var err error
-		if args, err = split(e.Command); err != nil {
+		if args, err = Split(e.Command); err != nil {
 			return fmt.Errorf("in its command, %w", err)
 		} else if len(args) == 0 {
 			return errors.New(`it has neither "command" nor "arguments"`)
@@ -263,5 +263,5 @@ func (l *loader) hoist() {
 	} else if l.optimization != "" {
 		l.db.Bazelrc = []string{"--copt=" + l.optimization}
 	}
-	l.db.Bazelrc = append(l.db.Bazelrc, l.devices.flags()...)
+	l.db.Bazelrc = append(l.db.Bazelrc, l.devices.Flags()...)
 }

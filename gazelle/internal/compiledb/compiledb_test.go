@@ -34,7 +34,7 @@ func TestCommands(t *testing.T) {
 		"g++ -include pre.h -MD -MF a.d -g -Werror -std=c++20 -fplugin=x":                          `forced ["pre.h"] flags ["-std=c++20"] dropped ["-fplugin=x"]`,
 		"icpx -fsycl -O3 -DNDEBUG -ffast-math -fsycl-targets=nvidia_gpu_sm_80,spir64":              `SYCL features ["fast_math"] bazelrc ["-c opt" "--@rules_sycl//sycl:cuda_arch=sm_80"]`,
 		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device pvc' -march=znver3":                    `SYCL flags ["-march=znver3"] bazelrc ["--@rules_sycl//sycl:intel_arch=pvc"]`,
-		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device 0x56a0' -Xs '-device skl:tgllp'":       `SYCL dropped ["-Xs -device 0x56a0" "-Xs -device skl:tgllp"]`,
+		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device 0x56a0' -Xs '-device skl:tgllp'":       `SYCL dropped ["-Xs -device skl:tgllp"] bazelrc ["--@rules_sycl//sycl:intel_arch=acm_g10"]`,
 		"gcc -march=native -fopenmp":                                                               `flags ["-march=native" "-fopenmp"]`,
 		"icpx -Xclang -include -Xclang ROOT/cmake_pch.hxx":                                         `forced ["vector"]`,
 		"icpx -fsycl -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=gfx90a": `SYCL bazelrc ["--@rules_sycl//sycl:hip_arch=gfx90a"]`,
@@ -111,7 +111,7 @@ func TestSplitUndoesQuoting(t *testing.T) {
 			}
 			words, quoted = append(words, word), append(quoted, quotings[r.IntN(3)](word))
 		}
-		if got, err := split(strings.Join(quoted, " ")); err != nil || !slices.Equal(got, words) {
+		if got, err := Split(strings.Join(quoted, " ")); err != nil || !slices.Equal(got, words) {
 			t.Fatalf("%s: got %q, %v; want %q", quoted, got, err, words)
 		}
 	}

@@ -2,19 +2,16 @@ package compiledb
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/private/intelgpu"
 )
 
-// intelName matches the names and IP versions of Intel GPUs. ocloc also takes PCI
-// IDs, ranges and "*", which the setting intel_arch does not.
-var intelName = regexp.MustCompile(`^([A-Za-z][\w-]*|\d+\.\d+\.\d+)$`)
+// Devices collects the rules' architecture settings from compiler flags.
+type Devices struct{ settings map[string][]string }
 
-// devices holds the values of the rules' architecture settings.
-type devices struct{ settings map[string][]string }
-
-func (d *devices) add(setting, value string) {
+func (d *Devices) add(setting, value string) {
 	if d.settings == nil {
 		d.settings = map[string][]string{}
 	}
@@ -23,8 +20,9 @@ func (d *devices) add(setting, value string) {
 	}
 }
 
-// read takes a flag if it does nothing but choose devices.
-func (d *devices) read(flag, value string) bool {
+// Read notes the devices that a flag and its operand name. It reports whether
+// they do nothing else, so that the settings can stand for them.
+func (d *Devices) Read(flag, value string) bool {
 	name, list, _ := strings.Cut(flag, "=")
 	switch name {
 	case "-fsycl-targets", "--offload-arch", "--cuda-gpu-arch":
@@ -39,16 +37,14 @@ func (d *devices) read(flag, value string) bool {
 			if words[0] == "-device" && len(words) > 1 {
 				words = words[1:]
 				for device := range strings.SplitSeq(words[0], ",") {
-					if intelName.MatchString(device) {
-						d.add("intel_arch", device)
-					} else {
-						understood = false
-					}
+					name := intelgpu.Setting(device)
+					d.add("intel_arch", name)
+					understood = understood && name != ""
 				}
 			} else if set, ok := strings.CutPrefix(words[0], "-march="); ok {
 				d.add("cpu_arch", set)
 			} else {
-				understood = d.read(words[0], "") && understood
+				understood = d.Read(words[0], "") && understood
 			}
 		}
 		return understood
@@ -56,7 +52,7 @@ func (d *devices) read(flag, value string) bool {
 	return false
 }
 
-func (d *devices) addTarget(target string) bool {
+func (d *Devices) addTarget(target string) bool {
 	arch := target
 	if _, name, ok := strings.Cut(target, "_gpu_"); ok {
 		arch = name
@@ -79,7 +75,8 @@ func (d *devices) addTarget(target string) bool {
 	return true
 }
 
-func (d *devices) flags() (flags []string) {
+// Flags returns the settings as flags for Bazel.
+func (d *Devices) Flags() (flags []string) {
 	for _, setting := range slices.Sorted(maps.Keys(d.settings)) {
 		values := d.settings[setting]
 		if len(values) > 1 {

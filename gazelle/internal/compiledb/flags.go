@@ -125,7 +125,7 @@ func nextFlag(args []string) (flag, value string, rest []string, err error) {
 
 func (l *loader) readFlag(c *Command, flag, value string) {
 	switch {
-	case !strings.HasPrefix(flag, "-") || flag == "-include-pch" || l.devices.read(flag, value):
+	case !strings.HasPrefix(flag, "-") || flag == "-include-pch" || l.devices.Read(flag, value):
 	case flag == "-O1" || flag == "-O2" || flag == "-O3" || flag == "-Os":
 		l.optimization = flag
 	case flag == "-fopenmp" || strings.HasPrefix(flag, "-fopenmp=") || flag == "-qopenmp" || flag == "-fiopenmp":

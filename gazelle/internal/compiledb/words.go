@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// split divides a command into words as a POSIX shell does, but expands nothing.
-func split(command string) (words []string, err error) {
+// Split divides a command into words as a POSIX shell does, but expands nothing.
+func Split(command string) (words []string, err error) {
 	var word []byte
 	var quote byte
 	started := false
@@ -60,7 +60,7 @@ func expandResponseFiles(args []string, dir string, depth int) (expanded []strin
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the response file %s: %w", name, errors.Unwrap(err))
 		}
-		words, err := split(strings.TrimPrefix(string(text), "\xef\xbb\xbf"))
+		words, err := Split(strings.TrimPrefix(string(text), "\xef\xbb\xbf"))
 		if err != nil {
 			return nil, fmt.Errorf("in the response file %s, %w", name, err)
 		}

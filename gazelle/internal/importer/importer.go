@@ -198,8 +198,12 @@ func (im *Import) summarize(databases []*compiledb.Database, files *scan.Result,
 				bazelrc = append(bazelrc, flag)
 			}
 		}
+		isGenerated := func(file string) bool {
+			return slices.ContainsFunc(db.BuildDirs, func(rel string) bool { return strings.HasPrefix(file, rel+"/") })
+		}
+		leftOut = slices.DeleteFunc(leftOut, isGenerated)
 		for _, f := range files.Files {
-			if slices.ContainsFunc(db.BuildDirs, func(rel string) bool { return strings.HasPrefix(f.Path, rel+"/") }) {
+			if isGenerated(f.Path) {
 				generated = append(generated, f.Path)
 			}
 		}
@@ -212,7 +216,7 @@ func (im *Import) summarize(databases []*compiledb.Database, files *scan.Result,
 			}
 		}
 	}
-	if leftOut == nil {
+	if len(leftOut) == 0 {
 		im.Note(nil, "imported %s", report.Count(commands, "command"))
 	} else {
 		im.Note(leftOut, `imported %s; left out %s that the old build does not compile, by "# gazelle:sycl_omit"`, report.Count(commands, "command"), report.Count(len(leftOut), "source"))
