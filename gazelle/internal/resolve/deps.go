@@ -134,7 +134,20 @@ func (r *resolver) require(t *Target, s site, l label.Label, mark string) bool {
 
 // provides reports whether t's rule gets a label's headers from what it lists.
 func (r *resolver) provides(t *Target, l label.Label) bool {
-	return !t.IsNew() && (t.wanted[l] != nil && !t.wanted[l].missing || r.ws.SeesLabel(t.Rule, func(listed label.Label) bool { return listed == l }))
+	hasHeaders := func(listed label.Label) bool {
+		// Each target of a test framework brings its headers. All of oneMKL has each
+		// domain, and a domain has the header of all.
+		isMKL := l.Pkg == "sycl/lib" && listed.Pkg == l.Pkg && strings.HasPrefix(l.Name, "onemkl") && strings.HasPrefix(listed.Name, "onemkl")
+		return listed == l || listed.Repo == l.Repo && (r.ws.IsFramework(l) || isMKL && (l.Name == "onemkl" || listed.Name == "onemkl"))
+	}
+	return !t.IsNew() && (t.wanted[l] != nil && !t.wanted[l].missing || r.ws.SeesLabel(t.Rule, hasHeaders))
+}
+
+// mayProvide reports whether an existing rule may get an included header from a
+// dependency that cannot be read, and so not from the label l.
+func (r *resolver) mayProvide(t *Target, s site, l label.Label) bool {
+	return s.Override == nil && !t.IsNew() &&
+		(r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.SeesUnknownHeaders(t.Rule) || r.ws.SeesNamesake(t.Rule, s.Name))
 }
 
 // isProven reports whether an existing rule, which does not seem to have a label,
@@ -152,11 +165,10 @@ func (r *resolver) isProven(t *Target, s site, l label.Label) bool {
 			r.advise(t, s, "cannot tell whether any build includes %s here; if one does, add %s to the deps of %s", s, l, t.Label())
 		}
 		return false
-	case s.Override != nil: // The user has said where the header is.
-	case r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.SeesUnknownHeaders(t.Rule) || r.ws.SeesNamesake(t.Rule, s.Name):
-		r.advise(t, s, "cannot tell whether the dependencies of %s provide %s; if they do not, add %s", t.Label(), s, l)
+	case r.mayProvide(t, s, l) || lacking != nil && !slices.ContainsFunc(lacking, func(other *Target) bool { return !r.mayProvide(other, s, l) }):
+		r.advise(t, s, "cannot tell whether %s gets %s from another dependency; if it does not, add %s", t.Label(), s, l)
 		return false
-	case !t.isGenerated() && !slices.ContainsFunc(lacking, func(other *Target) bool { return !other.IsNew() }):
+	case s.Override == nil && !t.isGenerated() && !slices.ContainsFunc(lacking, func(other *Target) bool { return !other.IsNew() }):
 		// Only new rules need it, so they get it, and t's other users stay as they are.
 		for _, other := range lacking {
 			other.want(l, dependency{public: true, missing: true, place: s.place()})

@@ -35,11 +35,7 @@ func (r *resolver) resolveOutside(t *Target, s site) {
 	case s.Libraries != nil:
 		r.useIndexedLibrary(t, s)
 	case fw != nil && r.frameworkTarget(fw, fw.Library).Repo != "":
-		// Each of the framework's targets brings its headers.
-		l := r.frameworkTarget(fw, fw.Library)
-		if t.IsNew() || r.provides(t, l) || !r.ws.SeesLabel(t.Rule, func(listed label.Label) bool { return listed.Repo == l.Repo }) {
-			r.require(t, s, l, "")
-		}
+		r.require(t, s, r.frameworkTarget(fw, fw.Library), "")
 	case fw != nil:
 		r.lookUpLater(t, s, beside, "cannot find %s; add bazel_dep(name = %q) to MODULE.bazel, or \"# gazelle:resolve sycl %s LABEL\"", s, fw.Module, s.Name)
 	case s.Optional, strings.EqualFold(s.Name, "windows.h") && !s.from.Compiled() && s.from.IncludedBy == nil:
@@ -78,15 +74,11 @@ func (r *resolver) useIndexedLibrary(t *Target, s site) {
 // useToolchainLibrary adds a target of @rules_sycl//sycl/lib, unless the rule may
 // have that library from elsewhere.
 func (r *resolver) useToolchainLibrary(t *Target, s site, l label.Label) {
-	// All of oneMKL has each domain, and a domain has the header of all.
-	overlaps := func(listed label.Label) bool {
-		return listed.Pkg == l.Pkg && strings.HasPrefix(l.Name, "onemkl") && strings.HasPrefix(listed.Name, "onemkl") && (l.Name == "onemkl" || listed.Name == "onemkl")
-	}
 	// These are never downloaded, so a branch that is not taken must not ask for them.
 	mustBeInstalled := l.Name == "cuda" || l.Name == "hip" || l.Name == "level_zero"
 	switch {
 	case s.Optional || s.from.Dir.Settings.Unresolved(s.Name) == directive.Ignore:
-	case !t.IsNew() && (t.Rule.UnknownFlags || r.ws.SeesLabel(t.Rule, overlaps)):
+	case !t.IsNew() && t.Rule.UnknownFlags:
 	case !t.IsNew() && l.Name == "openmp" && (t.Rule.HasOpenMP || !t.SYCL): // The C++ compiler has an omp.h of its own.
 	case r.oldBuildSkipped(t, s) && (mustBeInstalled || l.Name == "openmp" || !t.isImporting()):
 	case t.Rule == nil && t.Import == nil && mustBeInstalled && s.Doubtful:

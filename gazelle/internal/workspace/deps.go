@@ -134,8 +134,7 @@ func (w *Workspace) SeesNamesake(r *Rule, header string) bool {
 // of a label that is no C++ rule of the workspace.
 func (w *Workspace) MayProvideAnything(l label.Label) bool {
 	if l.Repo != "" {
-		isFramework := func(fw *wellknown.Framework) bool { return l.Repo == w.Config.ModuleToApparentName(fw.Module) }
-		return l.Repo != w.rulesRepo() && !slices.ContainsFunc(wellknown.Frameworks, isFramework)
+		return l.Repo != w.rulesRepo() && !w.IsFramework(l)
 	}
 	d := w.Dir(l.Pkg)
 	if d == nil {
@@ -143,6 +142,11 @@ func (w *Workspace) MayProvideAnything(l label.Label) bool {
 	}
 	kind := d.others.calls[l.Name].Kind
 	return d.MayDeclare(l.Name) && kind != "cc_proto_library" && kind != "cc_grpc_library"
+}
+
+// IsFramework reports whether a label is in the module of a test framework.
+func (w *Workspace) IsFramework(l label.Label) bool {
+	return l.Repo != "" && slices.ContainsFunc(wellknown.Frameworks, func(fw *wellknown.Framework) bool { return l.Repo == w.Config.ModuleToApparentName(fw.Module) })
 }
 
 // InheritedMacro returns what the defines of r's dependencies say of a macro.
