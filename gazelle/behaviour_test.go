@@ -2,6 +2,7 @@ package gazelle_test
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -11,6 +12,24 @@ const (
 	syclHeader  = "#include <sycl/sycl.hpp>\n"
 	syclProgram = syclHeader + "int main() {}\n"
 )
+
+// TestTheManualsExample compares a run with the build files that docs/gazelle.md shows.
+func TestTheManualsExample(t *testing.T) {
+	w, want := newWorkspace(t, nil), files{}
+	page, err := os.ReadFile("../docs/gazelle.md")
+	w.check(err)
+	for _, block := range regexp.MustCompile("(?s)```\\w+\n(?:#|//) (\\w+/\\S+)\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		if strings.HasSuffix(block[1], "BUILD.bazel") {
+			want[block[1]] = block[2]
+		} else {
+			w.write(files{block[1]: block[2]})
+		}
+	}
+	if output := w.run(); output != "" || len(want) != 2 {
+		t.Errorf("the manual shows %d build files, and Gazelle printed %q", len(want), output)
+	}
+	w.compare(w.buildFiles(), want)
+}
 
 func TestWrongDirectivesStopTheRun(t *testing.T) {
 	w := newWorkspace(t, files{

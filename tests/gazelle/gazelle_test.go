@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -38,10 +39,20 @@ func goldenResults(t *testing.T) map[string]string {
 	return files
 }
 
-// openGolden returns a workspace of the golden results, with Gazelle set up as
-// in docs/gazelle.md.
+// manualFile matches a code block of the manual whose first line names a file in a directory.
+var manualFile = regexp.MustCompile("(?s)```\\w+\n(?:#|//) (\\w+/\\S+)\n(.*?)```")
+
+// openGolden returns a workspace of the golden results and of the example in
+// docs/gazelle.md, with Gazelle set up as on that page.
 func openGolden(t *testing.T) *bazeltest.Workspace {
 	files := goldenResults(t)
+	page, err := os.ReadFile(filepath.Join(bazeltest.Root, "docs/gazelle.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, block := range manualFile.FindAllStringSubmatch(string(page), -1) {
+		files[block[1]] = block[2]
+	}
 	files["MODULE.bazel"] = `bazel_dep(name = "gazelle", version = "0.53.0")` + "\n" + bazeltest.DefaultModule
 	files["BUILD.bazel"] = `load("@gazelle//:def.bzl", "gazelle", "gazelle_binary")
 
@@ -84,6 +95,7 @@ func TestGoldenResultsBuildAndRun(t *testing.T) {
 		outputs[label] = string(output)
 	}
 	for label, want := range map[string]string{
+		"//app:app":                            "49\n",
 		"//device_functions/app:app":           "the kernel computed 42\n",
 		"//variants:app":                       "8\n",
 		"//dependency_defines:app":             "fast\n",
