@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"io/fs"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -112,20 +110,4 @@ func ParseDefine(define string) cpp.Macro {
 	}
 	name, _, hasParameters := strings.Cut(name, "(")
 	return cpp.Macro{Name: name, Body: body, Defined: cpp.Yes, Opaque: hasParameters}
-}
-
-var defineFlag = regexp.MustCompile(`[\s="'@,]-D(\w+)`)
-
-// readBazelrc fills in BazelrcMacros, from .bazelrc and the files beside it that it may import.
-func (w *Workspace) readBazelrc() {
-	files, _ := fs.Glob(os.DirFS(w.Config.RepoRoot), "*.bazelrc*") // The pattern is valid.
-	for _, file := range files {
-		text, _ := os.ReadFile(path.Join(w.Config.RepoRoot, file)) // Bazel reports a file that cannot be read.
-		for line := range strings.Lines(string(text)) {
-			line, _, _ = strings.Cut(line, "#")
-			for _, match := range defineFlag.FindAllStringSubmatch(line, -1) {
-				w.BazelrcMacros[match[1]] = true
-			}
-		}
-	}
 }

@@ -181,8 +181,10 @@ func (w *Workspace) readRule(d *Dir, c buildfile.Call) *Rule {
 		r.visibility = c.List("visibility")
 	}
 	if attr := forwardingAttrs[kind]; attr != "" {
-		// A flag stands for its default only until the user sets it.
-		w.readDeps(r, c.List(attr), false, kind != "alias")
+		// A flag may stand for its default, or for any value that .bazelrc gives it.
+		list := c.List(attr)
+		list.Entries = slices.Concat(list.Entries, buildfile.Entries("", w.flagValues[r.Label()]...))
+		w.readDeps(r, list, false, kind != "alias")
 		return r
 	}
 	for _, attr := range FileAttrs {
@@ -205,6 +207,7 @@ func (w *Workspace) readRule(d *Dir, c buildfile.Call) *Rule {
 	w.readDeps(r, c.List(PublicDeps), false, false)
 	w.readDeps(r, c.List(PrivateDeps), true, false)
 	r.UnknownDeps = r.UnknownDeps || slices.Contains(c.Keys(), "dynamic_deps")
+	w.readOtherHeaders(r, c)
 	w.readOptions(r, c)
 	if !r.Frozen {
 		r.Imported = buildfile.AttrMark(c.Rule, "name") == ImportMark
@@ -214,6 +217,24 @@ func (w *Workspace) readRule(d *Dir, c buildfile.Call) *Rule {
 		r.Wrapped = !d.isStock(c.Rule.Kind(), kind) && !(isMapped && d.isMapped("sycl_"+suffix))
 	}
 	return r
+}
+
+// readOtherHeaders adds the headers that reach a rule's compiler by other attributes
+// than its lists of files: its further inputs, and its precompiled header with the
+// dependencies of that.
+func (w *Workspace) readOtherHeaders(r *Rule, c buildfile.Call) {
+	inputs := c.List("additional_compiler_inputs").Values()
+	inputs = slices.DeleteFunc(inputs, func(name string) bool { return KindOf(name) != Header && KindOf(name) != Fragment })
+	w.readMembers(r.Dir, r, Srcs, buildfile.List{Entries: buildfile.Entries("", inputs...)}, 1)
+	for _, l := range w.labels(r.Dir, c.List("precompiled_header")) {
+		if pkg := w.Dir(l.Pkg); l.Repo == "" && pkg != nil && pkg.Declares(l.Name) {
+			precompiled := pkg.others.calls[l.Name]
+			w.readMembers(pkg, r, Srcs, precompiled.List("hdr"), 1)
+			for _, dep := range w.labels(pkg, precompiled.List(PublicDeps)) {
+				r.Deps = append(r.Deps, Dep{Label: dep, Private: true})
+			}
+		}
+	}
 }
 
 // readWrapper takes a rule of the user's own kind, such as one that applies a

@@ -57,6 +57,8 @@ type Workspace struct {
 	reachedInto map[string]bool
 	reserved    map[string]bool
 	module      moduleFile
+	// flagValues holds the labels that .bazelrc gives to each label_flag.
+	flagValues map[label.Label][]string
 
 	evaluator buildfile.Evaluator
 	indexes   map[string]ccindex.Index
@@ -71,18 +73,17 @@ type Workspace struct {
 // Open reads the whole workspace, or in a lazy run the directories to update.
 func Open(opts Options) *Workspace {
 	w := &Workspace{
-		Options:       opts,
-		dirs:          map[string]*Dir{},
-		rules:         map[label.Label]*Rule{},
-		listed:        map[string][]*Rule{},
-		reachedInto:   map[string]bool{},
-		reserved:      map[string]bool{},
-		evaluator:     buildfile.Evaluator{Root: opts.Config.RepoRoot},
-		indexes:       map[string]ccindex.Index{},
-		indexed:       map[label.Label]bool{},
-		BazelrcMacros: map[string]bool{},
-		protos:        map[protoOutput][]label.Label{},
-		inherited:     map[string]map[*Rule]cpp.Macro{},
+		Options:     opts,
+		dirs:        map[string]*Dir{},
+		rules:       map[label.Label]*Rule{},
+		listed:      map[string][]*Rule{},
+		reachedInto: map[string]bool{},
+		reserved:    map[string]bool{},
+		evaluator:   buildfile.Evaluator{Root: opts.Config.RepoRoot},
+		indexes:     map[string]ccindex.Index{},
+		indexed:     map[label.Label]bool{},
+		protos:      map[protoOutput][]label.Label{},
+		inherited:   map[string]map[*Rule]cpp.Macro{},
 	}
 	if opts.Config.RepoName != "rules_sycl" {
 		w.evaluator.Module = opts.Config.RepoName
