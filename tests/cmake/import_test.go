@@ -44,7 +44,7 @@ func TestImportsBuildAndRun(t *testing.T) {
 		t.Errorf("Gazelle would change the imported files: %v\n%s", err, output)
 	}
 
-	bazeltest.Contains(t, w.Run(t, "test", "--keep_going", "//...").Stdout, "out of 5 tests: 5 tests pass")
+	bazeltest.Contains(t, w.Run(t, "test", "--keep_going", "//...").Stdout, "out of 6 tests: 6 tests pass")
 	for _, p := range all {
 		for _, line := range p.lines("run") {
 			// "bazel run" starts a program among its data files, if it has any.

@@ -95,6 +95,8 @@ type converter struct {
 	packages map[string]*buildFile
 	// used holds the workspace's files that some rule lists.
 	used map[string]bool
+	// copies holds the data files of the build directory that are copies of sources.
+	copies []string
 
 	devices  compiledb.Devices
 	accepted map[string]bool

@@ -170,7 +170,8 @@ func (c *converter) linkFile(t *target, file string, whole bool) *target {
 			f.operand = c.use(file)
 			t.linkerInputs = add(t.linkerInputs, f.operand)
 		} else if file == base || systemDir.MatchString(filepath.Dir(file)) && name != base {
-			if f = (flag{"-l", ":" + base}); base == "lib"+name+".so" {
+			// Since glibc 2.34 CMake finds only an empty libpthread.a, which on an older system would be the real one.
+			if f = (flag{"-l", ":" + base}); base == "lib"+name+".so" || name == "pthread" {
 				f.operand = name
 			}
 		}

@@ -168,14 +168,14 @@ func (c *converter) relocate(text, from, subject string) (string, []resource) {
 // maxResources bounds the files that one directory adds to a rule's data.
 const maxResources = 500
 
-// resourcesAt returns a file, or the files below a directory that are neither code nor part of a build.
+// resourcesAt returns a file, or the data files below a directory.
 func (c *converter) resourcesAt(abs, subject string) (resources []resource) {
 	var files []string
 	if isFile(abs) {
 		files = []string{abs}
 	} else {
 		c.walk(abs, func(file string) {
-			if !isCode(file) && !buildScript.MatchString(file) {
+			if isData(file) {
 				files = append(files, file)
 			}
 		})
@@ -193,6 +193,8 @@ func (c *converter) resourcesAt(abs, subject string) (resources []resource) {
 }
 
 var buildScript = regexp.MustCompile(`/(CMakeLists\.txt|BUILD|WORKSPACE)$|\.(cmake|bazel|bzl|bazel\.lock)$`)
+
+func isData(file string) bool { return !isCode(file) && !buildScript.MatchString(file) }
 
 // walk visits the files below a directory. It skips hidden files, other workspaces and build directories.
 func (c *converter) walk(dir string, visit func(file string)) {

@@ -228,19 +228,13 @@ func setIncludes(r *rule.Rule, set *headerSet) {
 	setList(r, "includes", dirs)
 }
 
-// setDeps sets a list of dependencies. Bazel links them in that order, which decides between two libraries
-// that define one symbol. So where two libraries could swap places, a comment keeps formatters from sorting the list.
+// setDeps sets a list of dependencies. Bazel links them in that order, which decides between two
+// libraries that define one symbol, so a comment keeps formatters from sorting a program's list.
 func setDeps(r *rule.Rule, t *target, deps []string) {
 	setList(r, "deps", deps)
-	for i, first := range t.deps {
-		for _, second := range t.deps[i+1:] {
-			unrelated := !first.dependents[second] && !second.dependents[first]
-			if list, ok := r.Attr("deps").(*build.ListExpr); ok && unrelated && !t.isArchive() && (first.pkg != second.pkg || first.Name > second.Name) {
-				list.List[0].Comment().Before = []build.Comment{{Token: "# do not sort: this is the order of the link"}}
-				list.ForceMultiLine = true
-				return
-			}
-		}
+	if list, ok := r.Attr("deps").(*build.ListExpr); ok && !t.isArchive() && len(t.deps) > 1 && len(deps) > 1 {
+		list.List[0].Comment().Before = []build.Comment{{Token: "# do not sort: this is the order of the link"}}
+		list.ForceMultiLine = true
 	}
 }
 

@@ -1,8 +1,10 @@
 package convert
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -45,6 +47,9 @@ func (c *converter) readTests() {
 	programs := map[string]*target{}
 	for _, t := range c.targets {
 		programs[t.Name] = t
+	}
+	if c.project.Tests != nil {
+		c.copies = c.findCopies()
 	}
 	whole := map[*target]bool{}
 	for _, from := range c.project.Tests {
@@ -141,18 +146,23 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 	}
 }
 
-// chooseStart returns the directory of the workspace in which a test will start. That stands for dir, where CTest
-// starts it, if the test has files to read there. In the build directory, only its REQUIRED_FILES are known to be such.
+// chooseStart returns the directory of the workspace in which a test will start. That stands for dir, where CTest starts it,
+// if the test has files to read there. In the build directory, those are its REQUIRED_FILES and the copies of sources.
 func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir string) string {
 	start, inside := c.locate(dir)
-	if inside && !c.isGenerated(start) {
+	if !inside {
+		c.lose("These tests have a WORKING_DIRECTORY outside the workspace, and will start at the workspace's root", from.Name)
+		return ""
+	} else if !c.isGenerated(start) {
 		test.resources = c.resourcesAt(dir, from.Name)
+	} else {
+		for _, name := range slices.Concat(from.Properties["REQUIRED_FILES"], c.copies) {
+			if file := cmake.Absolute(dir, name); strings.HasPrefix(file, dir+"/") && isFile(file) && c.makerOf(file) == nil {
+				test.resources = add(test.resources, c.resourcesAt(file, from.Name)...)
+			}
+		}
 	}
-	required := slices.ContainsFunc(from.Properties["REQUIRED_FILES"], func(name string) bool {
-		file := cmake.Absolute(dir, name)
-		return strings.HasPrefix(file, dir+"/") && isFile(file) && c.makerOf(file) == nil
-	})
-	if !inside || start == "" || test.resources == nil && !required {
+	if start == "" || test.resources == nil {
 		return ""
 	}
 	test.env[workingDirectoryVariable] = start
@@ -160,6 +170,27 @@ func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir stri
 		c.lose("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. Edit one or the other", from.Name)
 	}
 	return start
+}
+
+// findCopies returns the data files that the project has copied into the build directory,
+// as with file(COPY). CMake does not list them, but each has a source of the same name and content.
+func (c *converter) findCopies() (copies []string) {
+	sources := map[string][]string{}
+	c.walk(c.project.SourceDir, func(file string) {
+		sources[filepath.Base(file)] = append(sources[filepath.Base(file)], file)
+	})
+	c.walk(c.project.BuildDir, func(file string) {
+		if isData(file) && slices.ContainsFunc(sources[filepath.Base(file)], func(source string) bool { return sameContent(source, file) }) {
+			copies = append(copies, file)
+		}
+	})
+	return copies
+}
+
+func sameContent(a, b string) bool {
+	first, errA := os.ReadFile(a)
+	second, errB := os.ReadFile(b)
+	return errA == nil && errB == nil && bytes.Equal(first, second)
 }
 
 // isItself reports whether a test is the program's own rule.
