@@ -138,16 +138,16 @@ func (r *resolver) provides(t *Target, l label.Label) bool {
 		// Each target of a test framework brings its headers. All of oneMKL has each
 		// domain, and a domain has the header of all.
 		isMKL := l.Pkg == "sycl/lib" && listed.Pkg == l.Pkg && strings.HasPrefix(l.Name, "onemkl") && strings.HasPrefix(listed.Name, "onemkl")
-		return listed == l || listed.Repo == l.Repo && (r.ws.IsFramework(l) || isMKL && (l.Name == "onemkl" || listed.Name == "onemkl"))
+		return listed.Repo == l.Repo && (r.ws.IsFramework(l) || isMKL && (l.Name == "onemkl" || listed.Name == "onemkl"))
 	}
-	return !t.IsNew() && (t.wanted[l] != nil && !t.wanted[l].missing || r.ws.SeesLabel(t.Rule, hasHeaders))
+	return !t.IsNew() && (t.wanted[l] != nil && !t.wanted[l].missing || r.ws.SeesLabel(t.Rule, l) || r.ws.Outside(t.Rule).Has(hasHeaders))
 }
 
 // mayProvide reports whether an existing rule may get an included header from a
 // dependency that cannot be read, and so not from the label l.
 func (r *resolver) mayProvide(t *Target, s site, l label.Label) bool {
 	return s.Override == nil && !t.IsNew() &&
-		(r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.SeesUnknownHeaders(t.Rule) || r.ws.SeesNamesake(t.Rule, s.Name))
+		(r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.Outside(t.Rule).UnknownHeaders || r.ws.SeesNamesake(t.Rule, s.Name))
 }
 
 // isProven reports whether an existing rule, which does not seem to have a label,

@@ -186,7 +186,7 @@ func (r *resolver) besideOtherProgram(t, library *Target) bool {
 // hidesSymbols reports whether an existing target may get symbols from files that
 // cannot be read, such as archives and generated sources.
 func (r *resolver) hidesSymbols(t *Target) bool {
-	return t.Rule != nil && t.Import == nil && (t.HasUnscanned || t.Rule.ListsTargets || t.Rule.UnknownFiles || r.ws.UsesOutside(t.Rule) ||
+	return t.Rule != nil && t.Import == nil && (t.HasUnscanned || t.Rule.ListsTargets || t.Rule.UnknownFiles || r.ws.Outside(t.Rule).UnknownSymbols ||
 		slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return f.Outline == nil }))
 }
 

@@ -39,7 +39,7 @@ func (r *resolver) resolveOutside(t *Target, s site) {
 	case fw != nil:
 		r.lookUpLater(t, s, beside, "cannot find %s; add bazel_dep(name = %q) to MODULE.bazel, or \"# gazelle:resolve sycl %s LABEL\"", s, fw.Module, s.Name)
 	case s.Optional, strings.EqualFold(s.Name, "windows.h") && !s.from.Compiled() && s.from.IncludedBy == nil:
-		t.uncertain = t.uncertain || r.ws.UsesOutside(t.Rule)
+		t.uncertain = t.uncertain || r.ws.Outside(t.Rule).UnknownSymbols
 	case t.outsideRoot(s.Name) != "":
 		r.lookUpLater(t, s, beside, "the old build finds %s in %s, outside the workspace; move it inside, or add \"# gazelle:resolve sycl %s LABEL\"", s, t.outsideRoot(s.Name), s.Name)
 	case strings.HasSuffix(s.Name, ".pb.h"):

@@ -188,13 +188,13 @@ func (t *Target) alwaysCompiles(f *scan.File) bool {
 
 // hasRuntime reports whether a rule may get the SYCL headers from a dependency.
 func (r *resolver) hasRuntime(rule *workspace.Rule) bool {
-	return r.ws.HasUnknownDeps(rule) || r.ws.SeesLabel(rule, func(l label.Label) bool {
-		if dep := r.ws.Rule(l); dep != nil {
-			return dep.HasOwnSYCL || dep.SYCL && (r.byLabel[l] == nil || !r.byLabel[l].Obsolete)
-		} else if r.ws.MayProvideAnything(l) {
-			return strings.Contains(strings.ToLower(l.String()), "sycl")
-		}
-		return l.Pkg == "sycl" && l.Name == "runtime" || l.Pkg == "sycl/lib" && strings.HasPrefix(l.Name, "one")
+	isRuntime := func(l label.Label) bool {
+		return r.ws.MayProvideAnything(l) && strings.Contains(strings.ToLower(l.String()), "sycl") ||
+			l.Pkg == "sycl" && l.Name == "runtime" || l.Pkg == "sycl/lib" && strings.HasPrefix(l.Name, "one")
+	}
+	return r.ws.HasUnknownDeps(rule) || r.ws.Outside(rule).Has(isRuntime) || r.ws.Sees(rule, func(dep *workspace.Rule) bool {
+		t := r.byLabel[dep.Label()]
+		return dep.HasOwnSYCL || dep.SYCL && (t == nil || !t.Obsolete)
 	})
 }
 

@@ -172,7 +172,7 @@ func (s *scanner) infer(from *File, user *workspace.Rule, inc cpp.Include) Found
 	switch {
 	case len(candidates) == 0:
 		return outside
-	case len(candidates) > 1 || !slices.Contains(s.ws.Listing(candidates[0].Path), user) && s.ws.SeesUnknownHeaders(user):
+	case len(candidates) > 1 || !slices.Contains(s.ws.Listing(candidates[0].Path), user) && s.ws.Outside(user).UnknownHeaders:
 		return Found{Candidates: candidates}
 	case renamed:
 		return Found{File: candidates[0]}
@@ -224,7 +224,7 @@ func (s *scanner) outside(from *File, user *workspace.Rule, inc cpp.Include) Fou
 	if found.Libraries == nil && (wellknown.IsSystemHeader(name) || wellknown.MayBeSYCLImplementation(name)) {
 		return Found{System: true}
 	}
-	found.Foreign = s.ws.SeesNamesake(user, name) || s.ws.SeesLabel(user, func(l label.Label) bool { return slices.Contains(found.Libraries, l) })
+	found.Foreign = s.ws.SeesNamesake(user, name) || slices.ContainsFunc(found.Libraries, func(l label.Label) bool { return s.ws.SeesLabel(user, l) })
 	return found
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/bazelbuild/bazel-gazelle/label"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
-	"github.com/rulessycl/rules_sycl/gazelle/internal/wellknown"
 )
 
 // This file answers questions about what rules already get from their
@@ -80,12 +79,13 @@ func (w *Workspace) search(r *Rule, private bool, match func(*Rule) bool) bool {
 	return false
 }
 
-// SeesLabel reports whether r can include the headers of a label that matches.
-func (w *Workspace) SeesLabel(r *Rule, match func(label.Label) bool) bool {
-	lists := func(each *Rule) bool {
-		return slices.ContainsFunc(each.Deps, func(dep Dep) bool { return (!dep.Private || each == r) && match(dep.Label) })
+// SeesLabel reports whether r can include the headers of a label. r may be nil.
+func (w *Workspace) SeesLabel(r *Rule, l label.Label) bool {
+	library := w.Rule(l)
+	if library == nil || r == nil {
+		return w.Outside(r).Labels[l]
 	}
-	return r != nil && (lists(r) || w.Sees(r, lists))
+	return slices.Contains(w.Direct(r), library) || library != r && w.Sees(r, func(each *Rule) bool { return each == library })
 }
 
 // HasUnknownDeps reports whether r may list a rule of the workspace in a way that
@@ -94,59 +94,6 @@ func (w *Workspace) HasUnknownDeps(r *Rule) bool {
 	return w.directDeps(r).unknown || slices.ContainsFunc(w.Foreign(r), func(l label.Label) bool {
 		return l.Repo == "" && w.MayProvideAnything(l) && (w.Dir(l.Pkg) == nil || !w.Dir(l.Pkg).Declares(l.Name))
 	})
-}
-
-// UsesOutside reports whether r may get headers and symbols from places that
-// cannot be read, such as another repository or the system. r may be nil.
-func (w *Workspace) UsesOutside(r *Rule) bool {
-	return w.Sees(r, func(each *Rule) bool {
-		return each.UnknownFlags || each.UnknownDeps || slices.ContainsFunc(w.Foreign(each), w.MayProvideAnything)
-	})
-}
-
-// SeesUnknownHeaders is like UsesOutside, but leaves out the libraries that
-// gazelle:resolve or an index accounts for, since their headers are known. r may be nil.
-func (w *Workspace) SeesUnknownHeaders(r *Rule) bool {
-	isUnknown := func(dep Dep) bool {
-		return dep.Mark == "" && !w.indexed[dep.Label] && w.Rule(dep.Label) == nil && w.MayProvideAnything(dep.Label)
-	}
-	return w.Sees(r, func(each *Rule) bool {
-		return each.UnknownFlags || each.UnknownDeps || slices.ContainsFunc(each.Deps, isUnknown)
-	})
-}
-
-// SeesNamesake reports whether r has a library that cannot be read and is named
-// after a header, as @fmt is after fmt/core.h. r may be nil.
-func (w *Workspace) SeesNamesake(r *Rule, header string) bool {
-	first, _, _ := strings.Cut(header, "/")
-	name := strings.ToLower(Stem(first))
-	isName := func(word string) bool {
-		word = strings.TrimRight(word, "0123456789")
-		return word == name || word == "lib"+name
-	}
-	return w.SeesLabel(r, func(l label.Label) bool {
-		return w.Rule(l) == nil && w.MayProvideAnything(l) &&
-			slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(l.String()), func(c rune) bool { return strings.ContainsRune("@/:_-.+~", c) }), isName)
-	})
-}
-
-// MayProvideAnything reports whether nothing is known of the headers and symbols
-// of a label that is no C++ rule of the workspace.
-func (w *Workspace) MayProvideAnything(l label.Label) bool {
-	if l.Repo != "" {
-		return l.Repo != w.rulesRepo() && !w.IsFramework(l)
-	}
-	d := w.Dir(l.Pkg)
-	if d == nil {
-		return w.IsDir(l.Pkg)
-	}
-	kind := d.others.calls[l.Name].Kind
-	return d.MayDeclare(l.Name) && kind != "cc_proto_library" && kind != "cc_grpc_library"
-}
-
-// IsFramework reports whether a label is in the module of a test framework.
-func (w *Workspace) IsFramework(l label.Label) bool {
-	return l.Repo != "" && slices.ContainsFunc(wellknown.Frameworks, func(fw *wellknown.Framework) bool { return l.Repo == w.Config.ModuleToApparentName(fw.Module) })
 }
 
 // InheritedMacro returns what the defines of r's dependencies say of a macro.

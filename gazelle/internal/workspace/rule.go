@@ -84,7 +84,9 @@ type Rule struct {
 	UnknownFiles, UnknownDeps, UnknownFlags bool
 
 	visibility buildfile.List
-	direct     *directDeps // made on demand
+	// These are made on demand.
+	direct                      *directDeps
+	ownOutside, exportedOutside *Outside
 }
 
 // A Member is a file that a rule lists.

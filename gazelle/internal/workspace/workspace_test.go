@@ -92,8 +92,8 @@ cc_library(name = "unknown_system", linkopts = ["-lz"])
 cc_library(name = "unknown_behind", deps = [":unknown_module"])
 `}, func(ws *workspace.Workspace) {
 		for _, r := range ws.Dir("").Rules {
-			if got := ws.SeesUnknownHeaders(r); got != strings.HasPrefix(r.Name, "unknown") {
-				t.Errorf("SeesUnknownHeaders(%s) = %t", r.Name, got)
+			if got := ws.Outside(r).UnknownHeaders; got != strings.HasPrefix(r.Name, "unknown") {
+				t.Errorf("%s: UnknownHeaders is %t", r.Name, got)
 			}
 		}
 	})
