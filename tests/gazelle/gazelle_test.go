@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -20,11 +21,12 @@ func TestMain(m *testing.M) { bazeltest.Main(m) }
 // cases that must build. gazelle/testdata/README.md has their format.
 func goldenResults(t *testing.T) map[string]string {
 	cases, err := filepath.Glob(filepath.Join(bazeltest.Root, "gazelle/testdata/builds/*.txtar"))
-	if err != nil || len(cases) == 0 {
+	unchanged, _ := filepath.Glob(filepath.Join(bazeltest.Root, "gazelle/testdata/unchanged/*.txtar"))
+	if err != nil || len(cases) == 0 || len(unchanged) == 0 {
 		t.Fatalf("found no golden case: %v", err)
 	}
 	files := map[string]string{}
-	for _, file := range cases {
+	for _, file := range append(cases, unchanged...) {
 		archive, err := txtar.ParseFile(file)
 		if err != nil {
 			t.Fatal(err)
@@ -37,10 +39,20 @@ func goldenResults(t *testing.T) map[string]string {
 	return files
 }
 
-// openGolden returns a workspace of the golden results, with Gazelle set up as
-// in docs/gazelle.md.
+// manualFile matches a code block of the manual whose first line names a file in a directory.
+var manualFile = regexp.MustCompile("(?s)```\\w+\n(?:#|//) (\\w+/\\S+)\n(.*?)```")
+
+// openGolden returns a workspace of the golden results and of the example in
+// docs/gazelle.md, with Gazelle set up as on that page.
 func openGolden(t *testing.T) *bazeltest.Workspace {
 	files := goldenResults(t)
+	page, err := os.ReadFile(filepath.Join(bazeltest.Root, "docs/gazelle.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, block := range manualFile.FindAllStringSubmatch(string(page), -1) {
+		files[block[1]] = block[2]
+	}
 	files["MODULE.bazel"] = `bazel_dep(name = "gazelle", version = "0.53.0")` + "\n" + bazeltest.DefaultModule
 	files["BUILD.bazel"] = `load("@gazelle//:def.bzl", "gazelle", "gazelle_binary")
 
@@ -83,11 +95,16 @@ func TestGoldenResultsBuildAndRun(t *testing.T) {
 		outputs[label] = string(output)
 	}
 	for label, want := range map[string]string{
+		"//app:app":                            "49\n",
 		"//device_functions/app:app":           "the kernel computed 42\n",
 		"//variants:app":                       "8\n",
 		"//dependency_defines:app":             "fast\n",
 		"//rival_variants/app:driver_variant1": "1\n",
 		"//rival_variants/app:driver_variant2": "2\n",
+		"//rivals_hand_written:with_a":         "111\n",
+		"//rivals_hand_written:with_b":         "222\n",
+		"//rivals_all_linked/p:driver_b":       "2\n",
+		"//rivals_all_linked/q:driver_c":       "3\n",
 		"//stale_define:main":                  "old\n",
 	} {
 		if outputs[label] != want {
