@@ -42,9 +42,12 @@ def sycl_library(name, **kwargs):
       **kwargs: The attributes of the rule.
     """
     kwargs = _common(kwargs)
+
+    # What depends on a program's architectures cannot be shared between programs. A key that is not seen here refuses by itself.
+    twin = None if "//sycl/arch:" in repr(kwargs) else name + PASSES_SUFFIX
     library_rule(
         name = name,
-        passes = select({Label("//sycl/private:not_overridden"): None, "//conditions:default": name + PASSES_SUFFIX}),
+        passes = select({Label("//sycl/private:not_overridden"): None, Label("//sycl/private:compiles_not_shared"): None, "//conditions:default": twin}),
         **kwargs
     )
     sycl_passes(name = name + PASSES_SUFFIX, **(kwargs | {

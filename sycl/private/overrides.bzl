@@ -18,6 +18,7 @@ visibility("//sycl/...")
 
 _OVERRIDES = "//sycl/private:overrides"
 _DEVICE = "//sycl:device"
+_INCOMPATIBLE = Label("@platforms//:incompatible")
 _FLAGS = {name: "//sycl:" + name for name in SETTING_NAMES + ["jit"]}
 _DEVICE_SETTINGS = [name for name in SETTING_NAMES if name not in ("host_arch", "targets")]
 
@@ -98,10 +99,11 @@ def _program_impl(settings, attr):
         settings = settings | _encode({})
     overrides = _with_attributes(settings, attr)
     device = device_named(attr.device or settings[_DEVICE]) if hasattr(attr, "device") else None
-    if device and device.setting:
-        in_force = _in_force(_flags(settings), overrides)
-        if device.worker not in in_force.selected_vendors:
-            overrides = _overlay(overrides, {device.setting: ["ON"]})
+
+    # A test for NVIDIA GPUs gets the default architecture, unless its requires_cuda() asks to be skipped instead. AMD has no default.
+    skipped = _INCOMPATIBLE in getattr(attr, "target_compatible_with", [])
+    if device and device.worker == "cuda" and not skipped and "cuda" not in _in_force(_flags(settings), overrides).selected_vendors:
+        overrides = _overlay(overrides, {"cuda_arch": ["ON"]})
     return _encode(overrides)
 
 def _passes_impl(settings, attr):

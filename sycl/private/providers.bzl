@@ -82,7 +82,6 @@ SyclRuntimeInfo = provider(
         "linking_context": "CcLinkingContext with the rest of what linking needs.",
         "not_for_cc": "Why the C++ toolchain must not compile SYCL's headers. Absent if it may.",
         "objects": "Objects that go into every library.",
-        "require_device": "Objects that fail a test whose device is absent.",
         "root": "The directory in the runfiles whose `lib` holds the runtime.",
         "runfiles": "The runtime's files.",
         "test_environment": "A function from a device of devices.bzl to the variables that confine a test to it.",

@@ -4,6 +4,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":context.bzl", "CC_TOOLCHAIN_ATTRS", "TOOLCHAINS")
+load(":overrides.bzl", "SETTINGS_ATTRS")
 load(":providers.bzl", "SyclRuntimeInfo", "TOOLCHAIN_TYPE")
 
 visibility("//sycl/...")
@@ -66,7 +67,11 @@ def _sycl_runtime_impl(ctx):
 sycl_runtime = rule(
     implementation = _sycl_runtime_impl,
     doc = "Provides SyclRuntimeInfo.",
-    attrs = CC_TOOLCHAIN_ATTRS | {"headers": attr.label(providers = [CcInfo])},
+    attrs = CC_TOOLCHAIN_ATTRS | SETTINGS_ATTRS | {
+        "headers": attr.label(providers = [CcInfo]),
+        "_device": attr.label(default = "//sycl:device"),
+        "_test_environment_header": attr.label(default = ":test_environment.h", allow_single_file = True),
+    },
     fragments = ["cpp"],
     toolchains = TOOLCHAINS,
 )

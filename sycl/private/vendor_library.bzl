@@ -23,6 +23,8 @@ def _vendor_library_impl(ctx):
                      "Depend on a cc_import of the library instead, or use sycl.local or sycl.conda.")
     if files.missing:
         _refuse(ctx, files.missing)
+    if ctx.attr.only_intel and not context.single_pass:
+        _warn_if_no_device(ctx.attr.only_intel, context.build.targets)
 
     runtime = ctx.attr._runtime[SyclRuntimeInfo]
     cc = cc_arguments(ctx)
@@ -54,6 +56,15 @@ def _vendor_library_impl(ctx):
 def _refuse(ctx, reason):
     fail("Cannot use @rules_sycl//sycl/lib:{}: {}".format(ctx.label.name.removesuffix("_files"), reason))
 
+def _warn_if_no_device(title, targets):
+    # Only a warning, as a program may call the library on the host or on a CPU queue alone.
+    if all([target.backend in ("amd", "nvidia") for target in targets]):
+        # buildifier: disable=print
+        print((
+            "{0} cannot run on NVIDIA or AMD GPUs, and a target that depends on it is built only for {1}. A call on such a GPU's queue will throw. " +
+            "Use @rules_sycl//sycl/lib:cublas, :rocblas or the like there; see docs/vendor-libraries.md."
+        ).format(title, ", ".join([target.name for target in targets])))
+
 def _runtime_file(ctx, runtime, name):
     for library in runtime.libraries:
         if library.dynamic_library.basename.startswith("lib{}.so".format(name)):
@@ -81,6 +92,7 @@ _vendor_library = rule(
         "deps": attr.label_list(providers = [CcInfo]),
         "files": attr.label(providers = [SyclLibraryFilesInfo]),
         "linkopts": attr.string_list(),
+        "only_intel": attr.string(doc = "The library's name in messages, if its kernels run only on the CPU and on Intel GPUs."),
         "runtime_libraries": attr.string_list(doc = "Shared libraries of the SYCL runtime to link too, as `-l` names them."),
         "_context": attr.label(default = "//sycl/private:settings"),
         "_runtime": attr.label(default = "//sycl/private:runtime"),

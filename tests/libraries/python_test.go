@@ -20,7 +20,7 @@ func TestThePythonExampleSharesDpctlsRuntime(t *testing.T) {
 	w := bazeltest.Open(t, "python", bazeltest.Options{Source: source, Files: map[string]string{"MODULE.bazel": withoutOverride}})
 
 	dir := scratch(t)
-	output(t, exec.Command(condaPrograms(t, "python", "python=3.13")+"/python", "-m", "venv", dir))
+	output(t, exec.Command(bazeltest.Conda(t, "python", "python=3.13")+"/bin/python", "-m", "venv", dir))
 	build := exec.Command(dir+"/bin/pip", "wheel", "--no-deps", "--wheel-dir", dir, w.Dir)
 	bazel := "BAZEL="
 	for _, word := range w.Command().Args {

@@ -1,7 +1,6 @@
 package libraries
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,30 +10,11 @@ import (
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
 )
 
-// condaPrograms installs packages from conda-forge once, and returns the directory of their programs.
-func condaPrograms(t *testing.T, name string, packages ...string) string {
-	t.Helper()
-	prefix := bazeltest.Scratch("conda/" + name)
-	if _, err := os.Stat(prefix + ".done"); err == nil {
-		return prefix + "/bin"
-	}
-	must(t, os.RemoveAll(prefix))
-	for _, name := range []string{cmp.Or(os.Getenv("RULES_SYCL_CONDA"), "micromamba"), "mamba", "conda"} {
-		if client, err := exec.LookPath(name); err == nil {
-			output(t, exec.Command(client, append([]string{"create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}, packages...)...))
-			write(t, prefix+".done", "")
-			return prefix + "/bin"
-		}
-	}
-	t.Fatal("no conda client")
-	return ""
-}
-
 func TestADeployedLibraryServesProjectsWithoutBazel(t *testing.T) {
 	w := workspace(t)
 	w.Run(t, "build", "--keep_going", "//ship:package", "//ship:plugin", "//ship:load")
 	dir := moved(t, w, "ship/package", "ship/plugin")
-	tools := condaPrograms(t, "build", "cmake", "ninja", "pkg-config")
+	tools := bazeltest.Conda(t, "build", "cmake", "ninja", "pkg-config") + "/bin"
 	const want = "scale #1; ${x} $<y> 12: 42\n"
 
 	t.Run("dlopen", func(t *testing.T) {

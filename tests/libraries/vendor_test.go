@@ -17,18 +17,47 @@ import (
 const lib = "@rules_sycl//sycl/lib:"
 
 func TestLibrariesComputeWhatTheHostDoes(t *testing.T) {
-	const product, beside = "256 right\n", "threads: 14\ninterop: 42\ncompiled now: 7\n"
+	const product, beside = "oneMKL: 4096 of 4096 elements are right\n", "threads: 14\ninterop: 42\ncompiled now: 7\n"
 	w := workspace(t)
 	// The deployments hold tests; see docs/troubleshooting.md.
 	w.Run(t, "test", "--keep_going", "--remote_download_all", "--experimental_retain_test_configuration_across_testonly", "//vendor:all")
-	for name, want := range map[string]string{"beside": beside, "product": product, "relu": "64 right\n", "threads": "3 threads\n"} {
+	for name, want := range map[string]string{"beside": beside, "math": "2.718 0.500\n", "relu": "64 right\n", "threads": "3 threads\n"} {
 		prints(t, alone(t, w.Bin("vendor/"+name)), want)
 	}
 
 	// As on a remote worker, no link leads back to the repositories.
 	dir := moved(t, w, "vendor/beside_dir", "vendor/product_dir")
 	prints(t, alone(t, dir+"/beside_dir/beside"), beside)
-	prints(t, alone(t, dir+"/product_dir/product"), product)
+	prints(t, alone(t, dir+"/product_dir/matrix_product"), product)
+}
+
+func TestNVIDIAsLibrariesMatchTheToolkitAndAreDeployed(t *testing.T) {
+	w := workspace(t)
+	w.Run(t, "build", "//nvidia:random_dir")
+	prints(t, alone(t, moved(t, w, "nvidia/random_dir")+"/random_dir/random"), "CUDA 12090, mean 0.50\n")
+}
+
+func TestNVIDIAsLargeLibrariesAreDeployed(t *testing.T) {
+	byHand(t)
+	w := workspace(t)
+	w.Run(t, "build", "//nvidia:versions_dir", "//vendor:product", "--@rules_sycl//sycl:cuda_arch=sm_80")
+	prints(t, alone(t, moved(t, w, "nvidia/versions_dir")+"/versions_dir/versions"), "12 11 11 12\n")
+}
+
+func TestOneMKLSaysThatItCannotRunOnTheOnlyGPUsOfABuild(t *testing.T) {
+	const warning = "oneMKL cannot run on NVIDIA or AMD GPUs"
+	w := workspace(t)
+	analyse := func(jit string) string {
+		return w.Run(t, "build", "--nobuild", "--@rules_sycl//sycl:hip_arch=gfx90a", "--@rules_sycl//sycl:jit="+jit, "//vendor:product").Stderr
+	}
+	if messages := analyse("true"); strings.Contains(messages, warning) {
+		t.Errorf("a build with SPIR-V is warned:\n%s", messages)
+	}
+	bazeltest.Contains(t, analyse("false"), warning, "built only for gfx90a", ":rocblas")
+}
+
+func TestTheStockCompilersFlagForOneMKLNamesTheTarget(t *testing.T) {
+	bazeltest.Contains(t, workspace(t).Fail(t, "build", "--nobuild", "//vendor:qmkl").Stderr, "//vendor:qmkl has -qmkl", lib+"onemkl")
 }
 
 func TestOneMKLsOtherDomainsCompute(t *testing.T) {
@@ -96,9 +125,12 @@ func TestDriverAPIsAreLinkedAndLeftToTheMachine(t *testing.T) {
 	mockDriver(t, dir, "hip/hip_runtime_api.h", "libamdhip64.so.6", "hipInit")
 	mockDriver(t, dir, "level_zero/ze_api.h", "libze_loader.so.1", "zeInit")
 	mockDriver(t, dir, "unused.h", "libcuda.so.1", "cuInit")
+	for _, name := range []string{"rocblas", "rocfft", "rocrand", "rocsolver", "rocsparse"} {
+		mockDriver(t, dir, name+"/"+name+".h", "lib"+name+".so.1", name+"_mock")
+	}
 	w.Run(t, "build", "--keep_going", "--repo_env=HIP_PATH="+dir, "--repo_env=LEVEL_ZERO_V1_SDK_PATH="+dir, "//drivers:all")
 
-	for name, library := range map[string]string{"cuda": "libcuda.so.1", "hip": "libamdhip64.so.6", "level_zero": "libze_loader.so.1"} {
+	for name, library := range map[string]string{"cuda": "libcuda.so.1", "hip": "libamdhip64.so.6", "level_zero": "libze_loader.so.1", "rocm": "librocblas.so.1"} {
 		program, err := elf.Open(w.Bin("drivers/" + name))
 		must(t, err)
 		defer program.Close()
@@ -123,6 +155,15 @@ func fetched(t *testing.T, w *bazeltest.Workspace, repository string) string {
 	return matches[0]
 }
 
+// mockToolkit installs a CUDA toolkit that has the runtime, and only the stub of cuBLAS.
+func mockToolkit(t *testing.T, dir string) string {
+	for _, name := range strings.Fields(`bin/ptxas bin/fatbinary nvvm/libdevice/libdevice.10.bc include/cuda.h include/cuda_runtime_api.h include/cublas_v2.h
+		lib64/libcudart.so.12 lib64/stubs/libcublas.so lib64/stubs/libcublasLt.so`) {
+		write(t, filepath.Join(dir, name), "")
+	}
+	return dir
+}
+
 func TestAnInstalledOneAPISuppliesItsOwn(t *testing.T) {
 	w := workspace(t)
 	w.Run(t, "build", "--nobuild", "//vendor:dot")
@@ -136,11 +177,12 @@ func TestAnInstalledOneAPISuppliesItsOwn(t *testing.T) {
 	write(t, dir+"/dnnl/2026.0/lib/libdnnl.so.3", "")
 	must(t, os.Symlink("2026.0", dir+"/dnnl/latest"))
 
-	w.Write(t, "MODULE.bazel", w.Read(t, "MODULE.bazel")+fmt.Sprintf("sycl.local(path = %q, default = True)\n", dir+"/compiler/2025.3"))
+	w.Write(t, "MODULE.bazel", w.Read(t, "MODULE.bazel")+fmt.Sprintf("sycl.local(path = %q, default = True)\nsycl.cuda(path = %q, toolchain = \"local\")\n", dir+"/compiler/2025.3", mockToolkit(t, dir+"/cuda")))
 	w.Run(t, "build", "//vendor:dot")
 	prints(t, alone(t, w.Bin("vendor/dot")), "32\n")
 	bazeltest.Contains(t, output(t, exec.Command("sh", "-c", `readlink -f "$0".runfiles/_main/_solib*/rules_sycl/lib/libmkl_core.so.2`, w.Bin("vendor/dot"))), "/mkl/2025.3/")
 
-	bazeltest.Contains(t, w.Fail(t, "build", "--nobuild", "--keep_going", lib+"onednn", lib+"onemkl_dft", lib+"openmp").Stderr,
-		"oneDNN was not found in", "intel-oneapi-dnnl-devel", "oneMKL's domain dft was not found", "intel-oneapi-openmp")
+	bazeltest.Contains(t, w.Fail(t, "build", "--nobuild", "--keep_going", lib+"onednn", lib+"onemkl_dft", lib+"openmp", lib+"cublas").Stderr,
+		"oneDNN was not found in", "intel-oneapi-dnnl-devel", "oneMKL's domain dft was not found", "intel-oneapi-openmp", "cuBLAS was not found in", "libcublas-dev")
+	bazeltest.Contains(t, w.Run(t, "cquery", "filter(libcudart, deps("+lib+"cudart))").Stdout, "sycl_local-cudart//:linked/libcudart.so.12")
 }

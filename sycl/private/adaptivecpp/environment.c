@@ -4,6 +4,10 @@
 #include <paths.h>
 #include <stdlib.h>
 
+#include "sycl/private/test_environment.h"
+
+void rules_sycl_require_gpu(void);
+
 // Every library has a copy, and every link asks for it so that one is taken.
 __attribute__((weak, visibility("hidden"))) const char rules_sycl_set_environment = 0;
 
@@ -16,5 +20,8 @@ __attribute__((constructor(101))) static void set_environment(void) {
   // For the CPU it calls Clang, which must find a linker.
   if (getenv("PATH") == NULL) {
     setenv("COMPILER_PATH", _PATH_DEFPATH, 0);
+  }
+  if (load_test_environment() != NULL) {
+    rules_sycl_require_gpu();
   }
 }

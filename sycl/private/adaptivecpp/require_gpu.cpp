@@ -22,13 +22,13 @@ bool has_gpu() {
   return found;
 }
 
-const bool checked = [] {
+} // namespace
+
+// environment.c calls this. Every library has a copy of both.
+extern "C" __attribute__((weak, visibility("hidden"))) void rules_sycl_require_gpu() {
   const char *device = std::getenv("RULES_SYCL_REQUIRED_GPU");
   if (device != nullptr && !has_gpu()) {
     std::fprintf(stderr, "This test needs the device \"%s\", and AdaptiveCpp finds none on this machine. acpp-info lists what it finds.\n", device);
     std::_Exit(1);
   }
-  return true;
-}();
-
-} // namespace
+}

@@ -6,7 +6,7 @@ A program loads it from its runfiles, which have all the parts, or else from the
 """
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("//sycl/private:devices.bzl", "DEVICES")
+load("//sycl/private:devices.bzl", "DEVICES", "test_environment_reader", "write_test_environment")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 
 visibility("//sycl/...")
@@ -37,6 +37,8 @@ def runtime(ctx, sycl, cc, architecture_header):
     )
     root = library.dynamic_library.short_path.rsplit("/", 2)[0]
     headers = cc_common.create_compilation_context(headers = toolchain.headers, system_includes = depset([toolchain.root + "/include/AdaptiveCpp"]))
+    for_tests = write_test_environment(ctx, _test_environment)
+    for_tests_path = "{}/{}".format(root, for_tests.basename)
     return SyclRuntimeInfo(
         compilation_context = cc_common.merge_compilation_contexts(compilation_contexts = [architecture_header, headers]),
         devices = {file.basename: [device] for file in toolchain.runtime for part, device in _PARTS.items() if part in file.basename},
@@ -46,12 +48,12 @@ def runtime(ctx, sycl, cc, architecture_header):
             user_link_flags = ["-pthread"],
         )])),
         not_for_cc = "AdaptiveCpp's headers choose the CPU for the whole program if another compiler reads them. Use a sycl_library.",
-        objects = _compile(toolchain.sources["environment.c"], [], headers, cc),
-        require_device = _compile(toolchain.sources["require_gpu.cpp"], ["-std=c++17", "-w"], headers, cc),
+        objects = _compile(toolchain.sources["environment.c"], [], headers, cc | test_environment_reader(ctx, for_tests_path)) +
+                  _compile(toolchain.sources["require_gpu.cpp"], ["-std=c++17", "-w"], headers, cc),
         root = root,
         runfiles = ctx.runfiles(
             files = [library.dynamic_library],
-            symlinks = {root + file.path.removeprefix(toolchain.root): file for file in toolchain.runtime},
+            symlinks = {root + file.path.removeprefix(toolchain.root): file for file in toolchain.runtime} | {for_tests_path: for_tests},
         ),
         test_environment = _test_environment,
     )

@@ -49,6 +49,8 @@ def check_flags(where, flags, linking):
         for start, reason in _REFUSED.items():
             if flag.startswith(start):
                 return "{} has {}, {}".format(where, flag, reason)
+        if linking and flag.startswith(("-qmkl", "-mkl")):
+            return '{} has {}, which the C++ toolchain\'s linker does not know. Remove it, and depend on "@rules_sycl//sycl/lib:onemkl".'.format(where, flag)
         if flag == "-fopenmp=libgomp" and not linking:
             return ("{} has {}, with which the SYCL compiler ignores OpenMP's pragmas and runs one thread. " +
                     'Remove it, and depend on "@rules_sycl//sycl/lib:openmp".').format(where, flag)

@@ -47,6 +47,7 @@ def _sycl_impl(module_ctx):
         libraries[name] = declare_libraries(
             repository,
             conda_version = compiler.tag.version if compiler.kind == "conda" else "",
+            cuda = _toolkit_source(module_ctx, "cuda", name, compiler),
             rocm_path = _toolkit_source(module_ctx, "rocm", name, compiler).get("path", ""),
             pip = "@sycl_pip//:BUILD.bazel",
         )

@@ -4,7 +4,7 @@ load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("@rules_cc//cc/common:cc_shared_library_info.bzl", "CcSharedLibraryInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
-load("//sycl/private:devices.bzl", "DEVICES", "device_named")
+load("//sycl/private:devices.bzl", "DEVICES", "device_named", "test_environment")
 load("//sycl/private:overrides.bzl", "program_transition")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 load(":attrs.bzl", "COMMON_ATTRS", "like_cc")
@@ -18,7 +18,7 @@ load(":whole_program.bzl", "members_of")
 
 visibility(["//docs", "//sycl/..."])
 
-def _program_providers(ctx, extra_objects = [], environment = {}):
+def _program_providers(ctx, environment = {}):
     context = context_of(ctx)
     below = device_code_below(ctx.attr, prebuilt_files(ctx.files))
     members = members_of(ctx, context, below, shared_libraries(ctx)[1])
@@ -26,7 +26,7 @@ def _program_providers(ctx, extra_objects = [], environment = {}):
     sources = prepare_sources(ctx, context, str(ctx.label), ["static_linking_mode" if static else "dynamic_linking_mode"])
 
     # A prebuilt library needs the runtime's objects as much as the program's own sources would.
-    extra_objects = extra_objects + ctx.attr._runtime[SyclRuntimeInfo].objects
+    extra_objects = ctx.attr._runtime[SyclRuntimeInfo].objects
     built = build_objects(ctx, context, sources, below, members = members, extra_objects = extra_objects)
     program = link_program(ctx, sources, built, members, static)
     if ctx.configuration.coverage_enabled:
@@ -46,19 +46,8 @@ def _sycl_binary_impl(ctx):
 
 def _sycl_test_impl(ctx):
     name = ctx.attr.device or ctx.attr._device[BuildSettingInfo].value
-    if not name:
-        return _program_providers(ctx)
-    device = device_named(name)
-    if not device:
-        fail('{}: "{}" is not one of {}, or a selector such as cuda:1.'.format(
-            "device of {}".format(ctx.label) if ctx.attr.device else "--@rules_sycl//sycl:device",
-            name,
-            ", ".join(DEVICES),
-        ))
-    runtime = ctx.attr._runtime[SyclRuntimeInfo]
-    return _program_providers(ctx, runtime.require_device, runtime.test_environment(device)) + [
-        testing.ExecutionInfo({"requires-gpu": ""} if device.worker else {}),
-    ]
+    environment = test_environment("device of {}".format(ctx.label), name, ctx.attr._runtime[SyclRuntimeInfo].test_environment)
+    return _program_providers(ctx, environment) + [testing.ExecutionInfo({"requires-gpu": ""} if name and device_named(name).worker else {})]
 
 _PROGRAM_ATTRS = COMMON_ATTRS | {
     "dynamic_deps": attr.label_list(doc = like_cc("dynamic_deps"), providers = [CcSharedLibraryInfo]),

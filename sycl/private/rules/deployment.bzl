@@ -2,6 +2,7 @@
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//sycl/private:devices.bzl", "TEST_ENVIRONMENT")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 
 visibility("//sycl/...")
@@ -83,7 +84,7 @@ def _runfiles(ctx, binary, runfiles, runtime):
                 devices = runtime.devices.get(paths.basename(path))
                 if ctx.attr.runtime_path or devices and not any([device in ctx.attr.devices for device in devices]):
                     files.pop(path)
-    return {path: file for path, file in files.items() if file != binary}
+    return {path: file for path, file in files.items() if file != binary and file.basename != TEST_ENVIRONMENT}
 
 def _in_runfiles(ctx, path):
     return paths.normalize("runfiles/{}/{}".format(ctx.workspace_name, path))

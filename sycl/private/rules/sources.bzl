@@ -20,6 +20,13 @@ _KINDS = {
 }
 _KIND_OF = {extension: kind for kind, extensions in _KINDS.items() for extension in extensions}
 
+# What to do with the sources of other GPU languages.
+_OTHER_LANGUAGES = {
+    "cu": "Put it in a cuda_library of rules_cuda, and add that to deps. If it holds only SYCL or C++, rename it to .cpp.",
+    "cuh": "Put it in the hdrs of a cuda_library of rules_cuda, and add that to deps. If SYCL sources include it, list it in textual_hdrs.",
+    "hip": "Compile it with hipcc in a rule of its own, and add the result to deps, as with rules_cuda's cuda_library for CUDA.",
+}
+
 def _kind(file):
     return "library" if ".so." in file.basename else _KIND_OF.get(file.extension)
 
@@ -40,6 +47,12 @@ def prepare_sources(ctx, context, library, features = []):
     options = expand_options(ctx, context, library)
     files = {kind: [] for kind in _KINDS}
     for file in getattr(ctx.files, "srcs", []):
+        if file.extension in _OTHER_LANGUAGES:
+            fail("srcs of {} has {}, which the SYCL compiler does not compile. {} See \"CUDA beside SYCL\" in docs/monorepo.md.".format(
+                library,
+                file.short_path,
+                _OTHER_LANGUAGES[file.extension],
+            ))
         if file.is_directory or not _kind(file):
             fail("srcs of {} has {}, which is not a file of a known kind ({}). A file that is only included belongs in textual_hdrs.".format(
                 library,

@@ -19,6 +19,7 @@ func catalogueTable() string {
 		{"The backends, in the order that their targets are given.", "BACKENDS", backendTable()},
 		{"The listed devices of each backend, oldest first.", "DEVICES", deviceTable()},
 		{"The names for several devices at once.", "GROUPS", groupTable()},
+		{"The keys of //sycl/arch.", "ARCHITECTURE_KEYS", keyTable()},
 		{"The name for any Intel GPU.", "INTEL_JIT", catalogue.IntelJIT},
 		{"The PCI device IDs of each Intel GPU.", "INTEL_PCI_IDS", sorted(catalogue.IntelPCIIDs)},
 		{"The words that /proc/cpuinfo has for each CPU, in the order that they are tried.", "SIGNATURES", signatureTable()},

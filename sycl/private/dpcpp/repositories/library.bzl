@@ -3,15 +3,23 @@
 A library that is missing is an error only for the targets that depend on it.
 """
 
+load("//sycl/private/repositories:conda.bzl", "install_conda")
 load("//sycl/private/repositories:source.bzl", "first_existing", "usual_places", "write_build")
 load("//sycl/private/repositories:wheels.bzl", "install_wheels")
+load(":cuda_library_lock.bzl", "CUDA_PACKAGES")
 load(":library_table.bzl", "LIBRARIES")
 load(":wheel_lock.bzl", "WHEELS")
 
 visibility("//sycl/...")
 
 _INCLUDE_DIRECTORIES = ["include", "opt/compiler/include"]
-_LIBRARY_DIRECTORIES = ["lib", "lib64", "lib/x86_64-linux-gnu", "lib/stubs", "lib64/stubs", "lib/x86_64-linux-gnu/stubs"]
+_LIBRARY_DIRECTORIES = ["lib", "lib64", "lib/x86_64-linux-gnu"]
+
+# A stub serves the linker and cannot run, so it will do only for a library that programs do not carry.
+_STUB_DIRECTORIES = [directory + "/stubs" for directory in _LIBRARY_DIRECTORIES]
+
+# For the libraries that must match a part of the toolchain, the BUILD file of that part's repository.
+_ANCHORS = {"compiler": "@{}//:BUILD.bazel", "cuda": "@{}_cuda//:BUILD.bazel"}
 
 def _wheel_library_impl(repository_ctx):
     attr = repository_ctx.attr
@@ -28,11 +36,22 @@ def _wheel_library_impl(repository_ctx):
             repository_ctx.delete(path)
     _lay_out(repository_ctx, root, found)
 
+def _conda_library_impl(repository_ctx):
+    library, pins = LIBRARIES[repository_ctx.attr.library], CUDA_PACKAGES[repository_ctx.attr.library]
+    product = struct(
+        title = "CUDA, for " + library.title,
+        locks = {version: [packages] for version, packages in pins.items()},
+        specs = ["cuda-version={}"] + [package.partition("=")[0] for package in pins.values()[-1]],
+    )
+    install_conda(repository_ctx, product, repository_ctx.attr.version, {}, repository_ctx.path("files"))
+    root = repository_ctx.path("files/targets/x86_64-linux")
+    _lay_out(repository_ctx, root, _find(root, library))
+
 def _installed_library_impl(repository_ctx):
     library = LIBRARIES[repository_ctx.attr.library]
     places = _places(repository_ctx, library)
     for place in places:
-        for directory in ["include"] + _LIBRARY_DIRECTORIES:
+        for directory in ["include"] + _LIBRARY_DIRECTORIES + _STUB_DIRECTORIES:
             repository_ctx.watch(place.get_child(directory))
         found = _find(place, library)
         if found:
@@ -42,7 +61,7 @@ def _installed_library_impl(repository_ctx):
 
 def _places(repository_ctx, library):
     attr = repository_ctx.attr
-    if library.anchor == "machine":
+    if not attr.anchor:
         named = [repository_ctx.workspace_root.get_child(attr.path)] if attr.path else []
         return named + usual_places(repository_ctx, library.variables, [], library.directories)
 
@@ -74,7 +93,7 @@ def _find(root, library):
                 for name in names
                 if directories[0].get_child(name).exists and name.rpartition("/")[0] not in library.headers
             }
-    files = [path for directory in _LIBRARY_DIRECTORIES for path in _children(root.get_child(directory))]
+    files = [path for directory in _LIBRARY_DIRECTORIES + ([] if library.bundled else _STUB_DIRECTORIES) for path in _children(root.get_child(directory))]
     for kind, names in {"linked": library.linked, "loaded": library.loaded}.items():
         for name in names:
             matches = _by_soname(files, "lib" + name + (".so" if kind == "linked" else ""))
@@ -102,14 +121,14 @@ def _lay_out(repository_ctx, root, found):
     for name in {pattern.partition("/")[0]: None for pattern in library.data}:
         if first_existing(root, [name]):
             repository_ctx.symlink(root.get_child(name), "data/" + name)
-    _write(repository_ctx, bundled = library.anchor == "compiler", data = library.data, linked = library.linked)
+    _write(repository_ctx, bundled = library.bundled, data = library.data, linked = library.linked)
 
 def _missing(repository_ctx, what):
     library = LIBRARIES[repository_ctx.attr.library]
     _write(repository_ctx, missing = "{} {}. {}".format(library.title, what, library.remedy))
 
 def _write(repository_ctx, **attributes):
-    toolchain = repository_ctx.attr.toolchain if LIBRARIES[repository_ctx.attr.library].anchor != "machine" else None
+    toolchain = repository_ctx.attr.toolchain if LIBRARIES[repository_ctx.attr.library].anchor in _ANCHORS else None
     write_build(repository_ctx, "//sycl/private:library_files.bzl", "library_files", "files", attributes | {"toolchain": toolchain})
 
 _ATTRS = {
@@ -125,6 +144,11 @@ wheel_library = repository_rule(
     },
 )
 
+conda_library = repository_rule(
+    implementation = _conda_library_impl,
+    attrs = _ATTRS | {"version": attr.string(doc = "The version of CUDA, such as 12.9.")},
+)
+
 installed_library = repository_rule(
     implementation = _installed_library_impl,
     attrs = _ATTRS | {
@@ -135,12 +159,13 @@ installed_library = repository_rule(
     local = True,
 )
 
-def declare_libraries(repository, conda_version, rocm_path, pip):
+def declare_libraries(repository, conda_version, cuda, rocm_path, pip):
     """Declares a toolchain's repository for each library. Bazel fetches one only when a target needs it.
 
     Args:
       repository: The name of the toolchain's repository.
       conda_version: The compiler's version, if it comes from conda-forge.
+      cuda: The attributes of its CUDA toolkit's repository. If the user has pinned its `packages`, NVIDIA's libraries must be among them.
       rocm_path: The directory that sycl.rocm names, or empty.
       pip: The label of the BUILD file of pip's repository.
 
@@ -153,8 +178,10 @@ def declare_libraries(repository, conda_version, rocm_path, pip):
         common = {"library": name, "name": repository + "-" + name, "toolchain": "@{}//:toolchain".format(repository)}
         if conda_version and name in WHEELS.values()[-1]:
             wheel_library(pip = pip, release = ".".join(conda_version.split(".")[:2]), **common)
+        elif name in CUDA_PACKAGES and cuda.get("conda_version") and not cuda.get("packages"):
+            conda_library(version = cuda["conda_version"], **common)
         else:
-            anchor = {"compiler": "@{}//:BUILD.bazel", "cuda": "@{}_cuda//:BUILD.bazel"}.get(library.anchor)
-            installed_library(anchor = anchor.format(repository) if anchor else None, path = rocm_path if name == "hip" else "", **common)
+            anchor = _ANCHORS.get(library.anchor)
+            installed_library(anchor = anchor.format(repository) if anchor else None, path = rocm_path if library.anchor == "rocm" else "", **common)
         labels[name] = "@{name}//:files".format(**common)
     return labels

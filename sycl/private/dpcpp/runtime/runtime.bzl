@@ -1,6 +1,8 @@
 """Puts the SYCL runtime where Bazel's C++ rules make programs look for shared libraries."""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("//sycl/private:devices.bzl", "test_environment_reader", "write_test_environment")
+load("//sycl/private:overrides.bzl", "settings_of")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 load("//sycl/private:runtime.bzl", "as_module")
 
@@ -47,7 +49,10 @@ def runtime(ctx, sycl, cc, architecture_header):
     nothing = ctx.actions.declare_file("nothing.ifso")
     ctx.actions.write(nothing, "/* An empty linker script. */\n")
     carry = lambda file, cc: _library(file, cc, interface_library = nothing, interface_library_symlink_path = _DIRECTORY + nothing.basename)
-    libraries = [_library(file, cc) for file in linked] + [carry(file, cc) for file in shared]
+    vendors = settings_of(ctx).selected_vendors
+    test_environment = lambda device: _test_environment(device, vendors)
+    for_tests = carry(write_test_environment(ctx, test_environment), cc)
+    libraries = [_library(file, cc) for file in linked] + [carry(file, cc) for file in shared] + [for_tests]
     directory = libraries[0].dynamic_library.short_path.rpartition("/")[0]
 
     headers = cc_common.create_compilation_context(headers = toolchain.headers, system_includes = depset([toolchain.root + "/include"]))
@@ -63,25 +68,24 @@ def runtime(ctx, sycl, cc, architecture_header):
             additional_inputs = depset([library.dynamic_library for library in libraries if library.dynamic_library.basename.startswith(_NEEDED)]),
         )])),
         objects = _compile(toolchain, "cpu_device.c", cc, local_defines = ["LOADER_IS_OCL_ICD={}".format(int(has_ocl_icd))]) +
-                  _compile(toolchain, "missing_adapter.c", cc),
-        require_device = _compile(
-            toolchain,
-            "require_device.cpp",
-            cc,
-            compilation_contexts = [headers],
-            local_defines = ["SYCL_DISABLE_FSYCL_SYCLHPP_WARNING"],
-            user_compile_flags = ["-std=c++17", "-w"],
-        ),
+                  _compile(toolchain, "missing_adapter.c", cc) +
+                  _compile(toolchain, "require_device.c", cc, **test_environment_reader(ctx, for_tests.dynamic_library.short_path)),
         root = directory.rpartition("/")[0],
         runfiles = ctx.runfiles(
             files = [library.dynamic_library for library in libraries],
             symlinks = {directory + "/" + name: file for name, file in files.items() if ".so" not in name},
         ),
-        test_environment = _test_environment,
+        test_environment = test_environment,
     )
 
-def _test_environment(device):
-    return {"ONEAPI_DEVICE_SELECTOR": device.selector}
+def _test_environment(device, vendors):
+    environment = {"ONEAPI_DEVICE_SELECTOR": device.selector}
+    if device.setting and device.worker not in vendors:
+        environment["RULES_SYCL_TEST_NOTE"] = (
+            "this test runs on {0}, which cannot run SPIR-V, and the build has no {1}. If a kernel fails to launch, set --@rules_sycl//sycl:{1}. " +
+            "To skip the test in such builds, give it target_compatible_with = requires_{2}()."
+        ).format(device.selector, device.setting, device.worker)
+    return environment
 
 def _library(file, cc, **kwargs):
     return cc_common.create_library_to_link(dynamic_library = file, dynamic_library_symlink_path = _DIRECTORY + file.basename, **(cc | kwargs))
@@ -97,12 +101,12 @@ def _opencl_drivers(toolchain, cc):
     ).library_to_link
     return library.resolved_symlink_dynamic_library or library.dynamic_library
 
-def _compile(toolchain, name, cc, user_compile_flags = [], **kwargs):
+def _compile(toolchain, name, cc, private_hdrs = [], **kwargs):
     _, outputs = cc_common.compile(
         name = name,
         srcs = [toolchain.sources[name]],
-        private_hdrs = [toolchain.sources["beside_libsycl.h"]],
-        user_compile_flags = user_compile_flags + ["-fPIC", "-fno-lto"],
+        private_hdrs = private_hdrs + [toolchain.sources["beside_libsycl.h"]],
+        user_compile_flags = ["-fPIC", "-fno-lto"],
         **(cc | kwargs)
     )
     return list(outputs.pic_objects or outputs.objects)

@@ -12,8 +12,8 @@ import (
 // the image object defines: the images are linked exactly when code that can
 // launch them is, and alwayslink keeps its usual meaning.
 
-// runtimeAnchors are defined by cpu_device.c and missing_adapter.c in sycl/private/dpcpp/runtime.
-const runtimeAnchors = "rules_sycl_offer_cpu_device, rules_sycl_check_adapters"
+// runtimeAnchors are defined by cpu_device.c, missing_adapter.c and require_device.c in sycl/private/dpcpp/runtime.
+const runtimeAnchors = "rules_sycl_offer_cpu_device, rules_sycl_check_adapters, rules_sycl_require_device"
 
 func imageAnchor(library string) string {
 	return fmt.Sprintf("rules_sycl_images_%016x", hash(library))

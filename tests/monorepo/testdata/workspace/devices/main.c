@@ -1,0 +1,3 @@
+#include "square/square.h"
+
+int main(void) { return square(7) != 49; }
