@@ -13,10 +13,6 @@ visibility("//sycl/...")
 
 def _includes_impl(ctx):
     settings = settings_of(ctx)
-    if settings.only:
-        # This configuration serves programs with different architectures, so no answer would be right for all; see overrides.bzl.
-        fail(("A dependency of a sycl_library has a select() on @rules_sycl//sycl/arch:{}, but that library's compiles are shared between programs " +
-              "with architecture attributes of their own. Add --@rules_sycl//sycl:share_compiles=false to .bazelrc.").format(ctx.attr.key))
     targets = []
     if ctx.attr.context:
         # The toolchain decides what ON and a group mean. If it cannot serve this build, the SYCL targets say why, and plain ones still build.
@@ -31,7 +27,6 @@ _includes = rule(
     implementation = _includes_impl,
     attrs = SETTINGS_ATTRS | {
         "context": attr.label(doc = "None if SYCL is turned off.", providers = [SyclContextInfo]),
-        "key": attr.string(),
         "members": attr.string_list(doc = "The names of the device targets, any one of which makes the key true."),
     },
 )
@@ -43,7 +38,6 @@ def architecture_keys():
         _includes(
             name = "includes_" + name,
             context = select({"//sycl:is_enabled": "//sycl/private:context", "//conditions:default": None}),
-            key = name,
             members = key.members,
             tags = ["manual"],
         )
@@ -52,7 +46,7 @@ def architecture_keys():
         conditions = ["//sycl:enable"] + [":includes_" + wider for wider in [name] + key.within]
         native.config_setting(
             name = name,
-            flag_values = {condition: "true" for condition in conditions + (["//sycl/private:selects_" + key.vendor] if key.vendor else [])},
+            flag_values = {condition: "true" for condition in conditions + (["//sycl/private:compiles_" + key.vendor] if key.vendor else [])},
             tags = ["manual"],
             visibility = ["//visibility:public"],
         )

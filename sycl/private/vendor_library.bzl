@@ -23,7 +23,7 @@ def _vendor_library_impl(ctx):
                      "Depend on a cc_import of the library instead, or use sycl.local or sycl.conda.")
     if files.missing:
         _refuse(ctx, files.missing)
-    if ctx.attr.only_intel and not context.single_pass:
+    if ctx.attr.only_intel:
         _warn_if_no_device(ctx.attr.only_intel, context.build.targets)
 
     runtime = ctx.attr._runtime[SyclRuntimeInfo]

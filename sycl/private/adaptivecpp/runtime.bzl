@@ -56,6 +56,7 @@ def runtime(ctx, sycl, cc, architecture_header):
             symlinks = {root + file.path.removeprefix(toolchain.root): file for file in toolchain.runtime} | {for_tests_path: for_tests},
         ),
         test_environment = _test_environment,
+        variants = {},
     )
 
 def _compile(source, flags, headers, cc):
