@@ -14,8 +14,6 @@ _NO_FILES = struct(bundled = True, data = {}, headers = [], include = "", linked
 
 def _vendor_library_impl(ctx):
     context = ctx.attr._context[SyclContextInfo]
-    if context.error:
-        return [CcInfo()]  # the configuration that this single pass serves reports it
     files = ctx.attr.files[SyclLibraryFilesInfo] if ctx.attr.files else _NO_FILES
     compiler = context.toolchain.compiler.owner
     if files.toolchain and files.toolchain != compiler.workspace_name:

@@ -55,10 +55,7 @@ func TestKeysFollowAProgramsAttributes(t *testing.T) {
 	}
 	hasChoices(t, w.Run(t, "aquery", passes("direct.cpp", "direct_on_hopper")), "WITH_HOPPER_KERNELS")
 	hasChoices(t, w.Run(t, "aquery", passes("direct.cpp", "direct_on_ampere")))
-
-	const remedy = setting + "share_compiles=false"
-	bazeltest.Contains(t, w.Fail(t, "aquery", passes("indirect.cpp", "indirect_on_hopper")).Stderr, "sycl/arch:", remedy)
-	hasChoices(t, w.Run(t, "aquery", remedy, passes("indirect.cpp", "indirect_on_hopper")), "WITH_CUDA", "WITH_HOPPER_KERNELS")
+	hasChoices(t, w.Run(t, "aquery", passes("indirect.cpp", "indirect_on_hopper")), "WITH_CUDA", "WITH_HOPPER_KERNELS")
 }
 
 func TestKeysKnowWhatNativeStandsFor(t *testing.T) {

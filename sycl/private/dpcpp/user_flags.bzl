@@ -7,6 +7,9 @@ _REFUSED = {
     "-foffload-lto": "but the rules link device code library by library. Remove it; the feature whole_program gives one device link.",
     "-fsycl-host-compiler": "but the rules compile the host code of SYCL sources with the SYCL compiler, against the C++ toolchain's " +
                             "standard library. Remove it, and move code that needs another compiler to a cc_library.",
+} | {
+    flag: 'but a dependency supplies oneMKL\'s headers and libraries here. Remove it, and depend on "@rules_sycl//sycl/lib:onemkl".'
+    for flag in ["-mkl", "-qmkl"]
 }
 
 # Link-time optimization would leave the SYCL compiler's own bitcode in host objects, which the C++ toolchain's linker
@@ -90,8 +93,6 @@ def objection_to(where, flags, linking):
         for start, reason in _REFUSED.items():
             if flag.startswith(start):
                 return "{} has {}, {}".format(where, flag, reason)
-        if linking and flag.startswith(("-qmkl", "-mkl")):
-            return '{} has {}, which the C++ toolchain\'s linker does not know. Remove it, and depend on "@rules_sycl//sycl/lib:onemkl".'.format(where, flag)
         if flag == "-fopenmp=libgomp" and not linking:
             return ("{} has {}, with which the SYCL compiler ignores OpenMP's pragmas and runs one thread. " +
                     'Remove it, and depend on "@rules_sycl//sycl/lib:openmp".').format(where, flag)
