@@ -17,9 +17,9 @@ func TestTheDeviceHoldsForTestsOfEveryRule(t *testing.T) {
 	tests := append([]string{"//devices:on_cpu_test", "//devices:kept_on_cpu_test", "//devices:deployment_test"}, bound...)
 	w.Run(t, commands(t, "GoogleTest")[0]...)
 	w.Run(t, commands(t, "Python")[0]...)
-	w.Run(t, append([]string{"test", "--remote_download_all", setting + "device=cpu"}, tests...)...)
+	w.Run(t, append([]string{"test"}, tests...)...)
 
-	_, log := w.Logged(t, "test", append([]string{"--remote_download_all"}, tests...)...)
+	_, log := w.Logged(t, "test", append([]string{setting + "device=cpu"}, tests...)...)
 	if again := log.Where(func(s bazeltest.Spawn) bool { return s.Mnemonic != "TestRunner" }); len(again) > 0 || len(log) == 0 {
 		t.Errorf("a change of device should run tests and nothing else, but ran:\n%s", log)
 	}
