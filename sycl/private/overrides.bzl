@@ -14,6 +14,7 @@ visibility("//sycl/...")
 _COPT = "//command_line_option:copt"
 _OVERRIDES = "//sycl/private:overrides"
 _DEVICE = "//sycl:device"
+_INCOMPATIBLE = Label("@platforms//:incompatible")
 _FLAGS = {name: "//sycl:" + name for name in SETTING_NAMES + ["jit"]}
 _DEVICE_SETTINGS = [name for name in SETTING_NAMES if name not in ("host_arch", "targets")]
 
@@ -75,8 +76,11 @@ def _program_impl(settings, attr):
     overrides = _with_attributes(settings, attr)
     values = _in_force(_flags(settings), overrides).values
     device = device_named(attr.device or settings[_DEVICE]) if hasattr(attr, "device") else None
-    if device and device.setting and device.worker not in vendors(values):
-        overrides = _overlay(overrides, {device.setting: ["ON"]})
+
+    # A test for NVIDIA GPUs gets the default architecture, unless its requires_cuda() asks to be skipped instead. AMD has no default.
+    skipped = _INCOMPATIBLE in getattr(attr, "target_compatible_with", [])
+    if device and device.worker == "cuda" and not skipped and "cuda" not in vendors(values):
+        overrides = _overlay(overrides, {"cuda_arch": ["ON"]})
 
     # The C++ rules below a program get its instruction set, unless the command line has given them that.
     copts = settings[_COPT]

@@ -72,7 +72,11 @@ def _sycl_runtime_impl(ctx):
 sycl_runtime = rule(
     implementation = _sycl_runtime_impl,
     doc = "Provides SyclRuntimeInfo.",
-    attrs = CC_TOOLCHAIN_ATTRS | SETTINGS_ATTRS | {"headers": attr.label(providers = [CcInfo])},
+    attrs = CC_TOOLCHAIN_ATTRS | SETTINGS_ATTRS | {
+        "headers": attr.label(providers = [CcInfo]),
+        "_device": attr.label(default = "//sycl:device"),
+        "_test_environment_header": attr.label(default = ":test_environment.h", allow_single_file = True),
+    },
     fragments = ["cpp"],
     toolchains = TOOLCHAINS,
 )

@@ -1,8 +1,11 @@
 """Puts the SYCL runtime where Bazel's C++ rules make programs look for shared libraries."""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("//sycl/private:devices.bzl", "test_environment_reader", "write_test_environment")
+load("//sycl/private:overrides.bzl", "settings_of")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 load("//sycl/private:runtime.bzl", "as_module")
+load("//sycl/private:settings.bzl", "vendors")
 
 visibility("//sycl/...")
 
@@ -47,6 +50,9 @@ def runtime(ctx, sycl, cc, architecture_header):
     nothing = ctx.actions.declare_file("nothing.ifso")
     ctx.actions.write(nothing, "/* An empty linker script. */\n")
     carry = lambda file, cc: _library(file, cc, interface_library = nothing, interface_library_symlink_path = _DIRECTORY + nothing.basename)
+    built_for = vendors(settings_of(ctx).values)
+    test_environment = lambda device: _test_environment(device, built_for)
+    for_tests = carry(write_test_environment(ctx, test_environment), cc)
     main = _library(toolchain.libsycl, cc)
     others = [_library(file, cc) for file in linked] + [carry(file, cc) for file in shared]
     directory = main.dynamic_library.short_path.rpartition("/")[0]
@@ -61,16 +67,17 @@ def runtime(ctx, sycl, cc, architecture_header):
         carry = carry,
         devices = devices,
         objects = _compile(toolchain, "cpu_device.c", cc, local_defines = defines) +
-                  _compile(toolchain, "missing_adapter.c", cc, local_defines = defines),
+                  _compile(toolchain, "missing_adapter.c", cc, local_defines = defines) +
+                  _compile(toolchain, "require_device.c", cc, **test_environment_reader(ctx, for_tests.dynamic_library.short_path)),
         root = directory.rpartition("/")[0],
-        test_environment = _test_environment,
+        test_environment = test_environment,
     )
 
     def with_libsycl(name, libsycl, abi_defines, variants):
         abi = cc_common.create_compilation_context(defines = depset(abi_defines))
         return SyclRuntimeInfo(
             compilation_context = as_module(name, cc_common.merge_compilation_contexts(compilation_contexts = [architecture_header, headers, abi]), cc),
-            libraries = [libsycl] + others,
+            libraries = [libsycl, for_tests] + others,
             linking_context = cc_common.create_linking_context(linker_inputs = depset([cc_common.create_linker_input(
                 owner = ctx.label,
                 libraries = depset([_library_claim(toolchain, name, cc)] + [cc_common.create_library_to_link(static_library = file, **cc) for file in toolchain.host_libraries]),
@@ -79,17 +86,8 @@ def runtime(ctx, sycl, cc, architecture_header):
                 additional_inputs = depset([library.dynamic_library for library in others if library.dynamic_library.basename not in devices]),
             )])),
             variants = variants,
-            require_device = _compile(
-                toolchain,
-                "require_device.cpp",
-                cc,
-                variant = "".join(abi_defines),
-                compilation_contexts = [headers],
-                local_defines = ["SYCL_DISABLE_FSYCL_SYCLHPP_WARNING"] + abi_defines,
-                user_compile_flags = ["-std=c++17", "-w"],
-            ),
             runfiles = ctx.runfiles(
-                files = [library.dynamic_library for library in [libsycl] + others],
+                files = [library.dynamic_library for library in [libsycl, for_tests] + others],
                 symlinks = {directory + "/" + name: file for name, file in files.items() if ".so" not in name},
             ),
             **common
@@ -111,8 +109,14 @@ def _library_claim(toolchain, name, cc):
         **cc
     )[1].library_to_link
 
-def _test_environment(device):
-    return {"ONEAPI_DEVICE_SELECTOR": device.selector}
+def _test_environment(device, built_for):
+    environment = {"ONEAPI_DEVICE_SELECTOR": device.selector}
+    if device.setting and device.worker not in built_for:
+        environment["RULES_SYCL_TEST_NOTE"] = (
+            "this test runs on {0}, which cannot run SPIR-V, and the build has no {1}. If a kernel fails to launch, set --@rules_sycl//sycl:{1}. " +
+            "To skip the test in such builds, give it target_compatible_with = requires_{2}()."
+        ).format(device.selector, device.setting, device.worker)
+    return environment
 
 def _library(file, cc, **kwargs):
     return cc_common.create_library_to_link(dynamic_library = file, dynamic_library_symlink_path = _DIRECTORY + file.basename, **(cc | kwargs))
@@ -128,12 +132,12 @@ def _opencl_drivers(toolchain, cc):
     ).library_to_link
     return library.resolved_symlink_dynamic_library or library.dynamic_library
 
-def _compile(toolchain, name, cc, variant = "", user_compile_flags = [], **kwargs):
+def _compile(toolchain, name, cc, variant = "", private_hdrs = [], **kwargs):
     _, outputs = cc_common.compile(
         name = name + variant,
         srcs = [toolchain.sources[name]],
-        private_hdrs = [toolchain.sources["beside_libsycl.h"], toolchain.sources["gpus.h"]],
-        user_compile_flags = user_compile_flags + ["-fPIC", "-fno-lto"],
+        private_hdrs = private_hdrs + [toolchain.sources["beside_libsycl.h"], toolchain.sources["gpus.h"]],
+        user_compile_flags = ["-fPIC", "-fno-lto"],
         **(cc | kwargs)
     )
     return list(outputs.pic_objects or outputs.objects)

@@ -14,7 +14,7 @@ import (
 
 // runtimeAnchors are defined by cpu_device.c, missing_adapter.c and require_device.c in
 // sycl/private/dpcpp/runtime. Like an action.ImageAnchor, they are linked because host objects name them.
-const runtimeAnchors = "rules_sycl_offer_cpu_device, rules_sycl_check_adapters"
+const runtimeAnchors = "rules_sycl_offer_cpu_device, rules_sycl_check_adapters, rules_sycl_require_device"
 
 // Host is the verb host-pass. It compiles a source for the host, against a device pass's header and footer.
 func Host(args []string) error {
