@@ -30,3 +30,20 @@ Passes over SYCL: 3. With a precompiled header: 1. With a second attempt: 1.
 		t.Errorf("got %v and:\n%s", err, &out)
 	}
 }
+
+func TestWhatHoldsForAWholeTargetComesFirst(t *testing.T) {
+	var passes []explain.Pass
+	for _, source := range []string{"a.cpp", "b.cpp"} {
+		passes = append(passes, explain.Pass{Target: "//a", Source: source, Pass: "host", Header: explain.None, Dropped: "-fipa-pta", Through: "core.h"})
+	}
+	const want = `//a
+  left out, as the SYCL compiler does not know them: -fipa-pta
+  2 sources reach SYCL through core.h: name that file in the target's precompiled_header
+  a.cpp for host: no header
+  b.cpp for host: no header
+`
+	var out strings.Builder
+	if err := printPasses(&out, passes); err != nil || !strings.HasPrefix(out.String(), want) {
+		t.Errorf("got %v and:\n%s", err, &out)
+	}
+}

@@ -7,35 +7,34 @@ import (
 	"testing"
 )
 
-func TestFlagsShowsBothPipelines(t *testing.T) {
+func TestFlagsShowsEachStep(t *testing.T) {
 	stdout, stderr, code := syclconfig(t, "flags", "--cuda_arch=80", "--intel_arch=xehp", "--host_arch=ZEN3", "--jit=no", "-c", "opt", "--compiler=clang")
 	want := `targets:   sm_80 12.50.4
 host CPU:  znver3
 features:  sycl_offload sycl_nvidia sycl_intel host_arch_znver3 opt
 
-split pipeline
   host compile:            -O2 -DNDEBUG -march=znver3 -mtune=znver3
-  device compile sm_80:    -fsycl -fsycl-targets=nvidia_gpu_sm_80 -O2 -DNDEBUG
-  device compile 12.50.4:  -fsycl -fsycl-targets=spir64_gen -O2 -DNDEBUG
+  device compile sm_80:    -fsycl -fsycl-targets=nvidia_gpu_sm_80 -O2 -DNDEBUG -march=znver3 -mtune=znver3
+  device compile 12.50.4:  -fsycl -fsycl-targets=spir64_gen -O2 -DNDEBUG -march=znver3 -mtune=znver3
   device link sm_80:       -fsycl -fsycl-targets=nvidia_gpu_sm_80 -O2
   device link 12.50.4:     -fsycl -fsycl-targets=spir64_gen -Xsycl-target-backend=spir64_gen '-device 12.50.4' -O2
-
-driver pipeline
-  compile:  -fsycl -fsycl-targets=nvidia_gpu_sm_80,spir64_gen -O2 -DNDEBUG -Xarch_host -march=znver3 -Xarch_host -mtune=znver3
-  link:     -fsycl -fsycl-targets=nvidia_gpu_sm_80,spir64_gen -Xsycl-target-backend=spir64_gen '-device 12.50.4' -O2
 `
 	if stdout != want || code != 0 {
 		t.Errorf("exit %d, %s\ngot:\n%s\nwant:\n%s", code, stderr, stdout, want)
 	}
 }
 
-func TestFlagsAsJSONForOnePipeline(t *testing.T) {
-	stdout, stderr, _ := syclconfig(t, "flags", "--json", "--pipeline=driver", "--cuda_arch=ON", "--cuda_arch=90", "--cuda_version=13.0")
+func TestFlagsAsJSON(t *testing.T) {
+	stdout, stderr, _ := syclconfig(t, "flags", "--json", "--cuda_arch=ON", "--cuda_arch=90", "--cuda_version=13.0")
 	var report flagsReport
 	if err := json.Unmarshal([]byte(stdout), &report); err != nil {
 		t.Fatal(err, stderr)
 	}
-	if len(report.Steps) != 2 || !slices.Contains(report.Steps[1].Flags, "-fsycl-targets=spir64,nvidia_gpu_sm_90,nvidia_gpu_sm_75") {
+	var targets []string
+	for _, step := range report.Steps {
+		targets = append(targets, step.Target)
+	}
+	if !slices.Equal(targets, []string{"", "spir64", "sm_75", "sm_90", "spir64", "sm_75", "sm_90"}) || !slices.Contains(report.Steps[2].Flags, "-fsycl-targets=nvidia_gpu_sm_75") {
 		t.Errorf("got %+v", report.Steps)
 	}
 }
@@ -51,7 +50,6 @@ func TestFlagsOfAdaptiveCpp(t *testing.T) {
 		"--intel_arch=pvc":                        "intel_arch: AdaptiveCpp cannot compile for pvc ahead of time",
 		"--targets=spir64_x86_64":                 "targets: AdaptiveCpp cannot compile for cpu_",
 		"--features=device_code_split_per_kernel": "AdaptiveCpp does not have the feature device_code_split_per_kernel",
-		"--pipeline=split":                        `AdaptiveCpp has no "split" pipeline`,
 	} {
 		stdout, stderr, _ := syclconfig(t, strings.Fields("flags --compiler=adaptivecpp "+args)...)
 		if !strings.Contains(stdout+stderr, want) {
@@ -66,7 +64,6 @@ func TestFlagsRefusesWrongValues(t *testing.T) {
 		"--hip_arch=ON":        "AMD has no default",
 		"--jit=maybe":          `"maybe"`,
 		"--jit=false":          "no device code",
-		"--pipeline=fast":      "auto, split, driver",
 		"--cuda_version=v13":   `"v13"`,
 		"--features=fast-math": "fast_math",
 		"--features=device_code_split_off,device_code_split_per_kernel": "exclude each other",

@@ -42,6 +42,27 @@ func TestReportsAreListedOnce(t *testing.T) {
 	}
 }
 
+func TestTheHeaderThatWouldPayIsTheOneThatMostSourcesShare(t *testing.T) {
+	refused := func(through string) Pass { return Pass{Target: "//a", Pass: "host", Header: None, Through: through} }
+	ignored := []Pass{
+		{Target: "//b", Pass: "host", Header: None, Through: "other.h"},
+		{Target: "//a", Pass: "spir64", Header: None, Through: "other.h"},
+		{Target: "//a", Pass: "host", Header: Whole, Through: "other.h"},
+		{Target: "//a", Pass: "host", Header: None, Through: "other.h", Named: "//a:pch"},
+		refused(""),
+	}
+	for want, passes := range map[string][]Pass{
+		" 0":        nil,
+		"core.h 3":  {refused("a.h\ncore.h"), refused("b.h\ncore.h"), refused("b.h\ncore.h")},
+		"outer.h 2": {refused("a.h\nouter.h\ninner.h"), refused("outer.h\ninner.h")},
+	} {
+		header, sources := HeaderThatWouldPay(slices.Concat(ignored, passes), "//a")
+		if got := fmt.Sprint(header, " ", sources); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("header \"lean\"\n")
 	f.Fuzz(func(t *testing.T, text string) {

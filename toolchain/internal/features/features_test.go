@@ -23,7 +23,7 @@ func plan(t *testing.T, values settings.Values, isa string, extra ...string) map
 	return steps
 }
 
-func TestKokkosHostsReachHostCodeOnly(t *testing.T) {
+func TestKokkosHostsReachEveryPassAndNoLink(t *testing.T) {
 	text, err := os.ReadFile("testdata/kokkos_hosts.tsv")
 	if err != nil {
 		t.Fatal(err)
@@ -34,11 +34,8 @@ func TestKokkosHostsReachHostCodeOnly(t *testing.T) {
 		name, isa, flags := fields[0], fields[1], fields[2]
 		for step, got := range plan(t, settings.Values{settings.HostArch: {name}}, isa) {
 			want := plain[step]
-			switch step {
-			case HostCompile:
-				want = flags
-			case DriverCompile:
-				want += strings.ReplaceAll(" "+flags, " ", " -Xarch_host ")
+			if !strings.HasPrefix(step, DeviceLink) {
+				want = strings.TrimSpace(want + " " + flags)
 			}
 			if got != want {
 				t.Errorf("%s, %s: got %q, want %q", name, step, got, want)
@@ -47,23 +44,33 @@ func TestKokkosHostsReachHostCodeOnly(t *testing.T) {
 	}
 }
 
-func TestTheDriverIsGivenTheLowestNVIDIAArchitectureLast(t *testing.T) {
-	const backend = " -Xsycl-target-backend=nvptx64-nvidia-cuda --offload-arch="
-	for archs, want := range map[string]string{
-		"80,90":     "-fsycl -fsycl-targets=spir64,nvidia_gpu_sm_90,nvidia_gpu_sm_80",
-		"80,90,120": "-fsycl -fsycl-targets=spir64,nvptx64-nvidia-cuda" + backend + "sm_120" + backend + "sm_90" + backend + "sm_80",
+func TestEachNVIDIAArchitectureHasItsOwnPassAndLink(t *testing.T) {
+	steps := plan(t, settings.Values{settings.CUDAArch: {"80,120"}}, "")
+	for target, want := range map[string]string{
+		"sm_80":  "-fsycl -fsycl-targets=nvidia_gpu_sm_80",
+		"sm_120": "-fsycl -fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend=nvptx64-nvidia-cuda --offload-arch=sm_120",
 	} {
-		steps := plan(t, settings.Values{settings.CUDAArch: {archs}}, "")
-		if steps[DriverCompile] != want || steps[DriverLink] != want {
-			t.Errorf("%s: compile %q, link %q; want %q", archs, steps[DriverCompile], steps[DriverLink], want)
+		if compile, link := steps[DeviceCompile+" "+target], steps[DeviceLink+" "+target]; compile != want || link != want {
+			t.Errorf("%s: compile %q, link %q; want %q", target, compile, link, want)
 		}
+	}
+}
+
+func TestFastbuildOptimizesKernelsUnlessALevelIsChosen(t *testing.T) {
+	const device = DeviceCompile + " spir64"
+	steps := plan(t, nil, "", "fastbuild")
+	if steps[HostCompile] != "-O0" || !strings.Contains(steps[device], "-O0 -O2 -U__OPTIMIZE__") {
+		t.Errorf("the host has %q and the device %q", steps[HostCompile], steps[device])
+	}
+	if got := plan(t, nil, "", "fastbuild", explicitOptimization)[device]; !strings.HasSuffix(got, " -O0") {
+		t.Errorf("with a chosen level the device has %q", got)
 	}
 }
 
 func TestCodeGeneratorOptionsReachOnlyTheLink(t *testing.T) {
 	for step, flags := range plan(t, settings.Values{settings.CPUArch: {"avx512"}, settings.IntelArch: {"xehp"}}, "") {
 		for target, option := range map[string]string{"cpu_avx512": "-march=avx512", "12.50.4": "-device 12.50.4"} {
-			if want := step == DriverLink || step == DeviceLink+" "+target; strings.Contains(flags, option) != want {
+			if want := step == DeviceLink+" "+target; strings.Contains(flags, option) != want {
 				t.Errorf("%s has %q; want %s there: %v", step, flags, option, want)
 			}
 		}

@@ -34,7 +34,7 @@ func write(version uint64, symbols []Symbol) []byte {
 			}
 		})
 		for i, s := range symbols {
-			linkage, attributes := map[Linkage]uint64{Other: 3, Weak: 16}[s.Linkage], uint64(i+1)
+			linkage, attributes := map[Linkage]uint64{Other: 19, Internal: 3, Strong: 0, Weak: 16}[s.Linkage], uint64(i+1)
 			r := bitstream.Record{Code: 8, Fields: []uint64{0, 76 * number[s.Kernel], number[!s.Defined], linkage, attributes}}
 			if s.Variable {
 				r = bitstream.Record{Code: 7, Fields: []uint64{0, 0, number[s.Defined], linkage, 0, 0, 0, 0, 0, 0, 0, 0, attributes}}
@@ -51,7 +51,7 @@ func write(version uint64, symbols []Symbol) []byte {
 func randomSymbols(r *rand.Rand) []Symbol {
 	var symbols []Symbol
 	for i := range 1 + r.IntN(8) {
-		s := Symbol{Name: fmt.Sprint("name", r.Uint32()), Variable: r.IntN(2) == 0, Defined: r.IntN(2) == 0, Linkage: Linkage(r.IntN(3))}
+		s := Symbol{Name: fmt.Sprint("name", r.Uint32()), Variable: r.IntN(2) == 0, Defined: r.IntN(2) == 0, Linkage: Linkage(r.IntN(4))}
 		s.Kernel, s.Attributes = s.Defined && !s.Variable && r.IntN(2) == 0, map[string]string{"key": fmt.Sprint(i)}
 		symbols = append(symbols, s)
 	}

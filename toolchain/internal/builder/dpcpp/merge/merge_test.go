@@ -38,6 +38,23 @@ func TestOnlyNVIDIAAndAMDAreMerged(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFirstLinkOffersASharedKernel(t *testing.T) {
+	module := func(code string, kernels ...string) Module { return Module{[]byte(code), "of " + code, kernels} }
+	second := target("spir64", "spir64", module("c", "template", "own"), module("d", "template"), module("globals"))
+	got := Links([]*Images{target("spir64", "spir64", module("a", "template", "twin"), module("b", "twin")), second})
+	// Within one link, the compiler has its reasons for offering a kernel twice.
+	want := target("", "spir64", module("a", "template", "twin"), module("b", "twin"), module("c", "own"), module("globals"))
+	if fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if !slices.Equal(second.Modules[0].Symbols, []string{"template", "own"}) {
+		t.Errorf("the input became %q", second)
+	}
+	if got := Links(nil); got != nil {
+		t.Errorf("no links gave %q", got)
+	}
+}
+
 func TestModulesWithoutKernelsAreKept(t *testing.T) {
 	got, err := Targets([]*Images{
 		target("sm_80", "nvptx64", Module{fatbin("80"), realProperties, nil}),

@@ -130,7 +130,7 @@ func TestWhichBitcodeIsLeftToTheCompiler(t *testing.T) {
 		checkRefusal(t, want, index.checkModule(&callgraph.Module{Functions: functions}, rest), want)
 	}
 	checkRefusal(t, "typeid", index.checkModule(&callgraph.Module{Variables: []string{"_ZTIi"}}, rest), "type information")
-	checkRefusal(t, "other bytes", index.CheckCalls("lean_test.go", rest), "not recognised")
+	checkRefusal(t, "other bytes", index.CheckCalls([]byte("no bitcode"), rest), "not recognised")
 }
 
 func FuzzTopLevelDeclarations(f *testing.F) {

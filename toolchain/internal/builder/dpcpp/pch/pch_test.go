@@ -54,8 +54,10 @@ int abs_(int);
 	"usr/c++/1/undoing": "#undef END_OF_FILE\n",
 	"usr/c++/1/posix":   "#define count(x) x\n#define size size\n#define POSIX_ONLY 1\nnamespace std { int sleep(); }\n",
 
+	"macros.hpp":  "#ifndef MACROS_HPP\n#define MACROS_HPP\n#include <cstdlib>\n#define TWICE(x) (2 * (x))\n#endif\n",
+	"outer.hpp":   "#pragma once\n#include \"wrapper.hpp\"\n",
 	"own.hpp":     "#ifndef OWN_HPP\n#define OWN_HPP\n#include <cstdlib>\nnamespace app { int size(int n); }\nvoid launch();\n#endif\n",
-	"probes.hpp":  "#pragma once\n#ifdef SYCL_FEATURE\nint feature();\n#endif\n",
+	"probes.hpp":  "#pragma once\n#ifdef SYCL_FEATURE\n#define HAS_FEATURE\n#endif\n",
 	"wrapper.hpp": "#pragma once\n#include <sycl/sycl.hpp>\n#ifdef SYCL_FEATURE\n#endif\n",
 
 	"shadow/cmath":       "",
@@ -127,28 +129,21 @@ func checkRefusal(t *testing.T, name string, got *Refusal, want string) {
 
 func TestWhatMayPrecedeThePrecompiledHeader(t *testing.T) {
 	c, options, index := setUp(t)
-	const stringize = "#define QUOTE(x) #x\n#define TEXT(x) QUOTE(x)\n"
 	for _, test := range []struct{ name, source, flags, refusal string }{
 		{"nothing", "\uFEFF// comment\n" + sycl + "#define TUNING\n", "", ""},
 		{"a library header", "#include <cstdlib>\n" + sycl, "", ""},
 		{"a library that removes its macro", "#include <tidy>\n" + sycl, "", ""},
 		{"a library outside the header", "#include <posix>\n" + sycl, "", ""},
-		{"an own header", "#include \"own.hpp\"\n" + sycl, "", ""},
-		{"an own header as a flag", sycl, "-include own.hpp", ""},
+		{"an own header of directives", "#include \"macros.hpp\"\n" + sycl, "", ""},
+		{"that header as a flag", sycl, "-include macros.hpp", ""},
 		{"a wrapper", "#include \"wrapper.hpp\"\n", "", ""},
 		{"the old name", "#include <CL/sycl.hpp>\n", "", ""},
 		{"an extension", "#include <sycl/ext.hpp>\n" + sycl, "", ""},
 		{"an unrelated macro", "#define MINE 1\n" + sycl, "-DOTHER", ""},
 		{"a macro of a dead branch", "#define DEAD_BRANCH 1\n" + sycl, "", ""},
 		{"a test in a dead branch", "#if 0\n#if SYCL_FEATURE\n#endif\n#endif\n" + sycl, "", ""},
-		{"a macro that is defined either way", "#include <cstdlib>\n" + stringize + "auto s = TEXT(END_OF_FILE);\n" + sycl, "", ""},
-		{"an inline function", "namespace app { inline int twice(int n) { return n * 2; } }\n" + sycl, "", ""},
-		{"a member of a known name", "struct A { int abs_(); int f() { return abs_(); } };\n" + sycl, "", ""},
-		{"a call that sees all overloads", "#include <cstdlib>\n#include <cmath>\nint x() { return abs_(1.5); }\n" + sycl, "", ""},
-		{"an operator for an own type", "struct A;\nint operator+(A, A);\n" + sycl, "", ""},
-		{"a specialization", "#include <cmath>\nstruct A;\nnamespace std { template <> struct hash<A> {}; }\n" + sycl, "", ""},
-		{"a pragma that is undone", "#pragma pack(push, 1)\nstruct A {};\n#pragma pack(pop)\n" + sycl, "", ""},
-		{"directives in a raw string", "auto s = R\"(\n#define size\n# 1 \"x\" 2\n)\";\n" + sycl, "", ""},
+		{"code in a dead branch", "#if 0\nint a;\n#endif\n" + sycl, "", ""},
+		{"a pragma about messages", "#pragma GCC diagnostic ignored \"-Wshadow\"\n" + sycl, "", ""},
 		{"a file that changes nothing", sycl, "-I harmless", ""},
 
 		{"a tested macro", "#define TUNING\n" + sycl, "", "TUNING from source.cpp:1"},
@@ -164,28 +159,21 @@ func TestWhatMayPrecedeThePrecompiledHeader(t *testing.T) {
 		{"an indirect test", "#define MINE SYCL_FEATURE\n#if !MINE\n#define SLOW\n#endif\n" + sycl, "", "source.cpp:3 depends"},
 		{"a test that decides an include", "#ifndef SYCL_FEATURE\n#include <posix>\n#endif\n" + sycl, "", "source.cpp:2 depends"},
 		{"a test that decides its own include", "#ifndef SYCL_FEATURE\n" + sycl + "#endif\n", "", "source.cpp:2 depends"},
-		{"its macro as text", stringize + "auto s = TEXT(END_OF_FILE);\n" + sycl, "", "source.cpp:3 depends"},
 		{"its macro by pasting", "#define JOIN(a, b) a##b\n#if JOIN(SYCL_, FEATURE)\nint a;\n#endif\n" + sycl, "", "source.cpp:3 depends"},
-		{"a name that it makes a macro", "int END_OF_FILE;\n" + sycl, "", "source.cpp:1 depends"},
-		{"the counter", "int n = __COUNTER__;\n" + sycl, "", "source.cpp:1 depends"},
+		{"the counter", "#if __COUNTER__ == 0\n#define FIRST\n#endif\n" + sycl, "", "source.cpp:2 depends"},
 
 		{"a shadowing directory", sycl, "-I shadow", "shadow/cmath"},
 		{"one that is joined to its flag", sycl, "-Ishadow", "shadow/cmath"},
 		{"a file that it asks for", sycl, "-isystem tbb", "tbb/tbb/tbb.h"},
 		{"a file that it asks for by a macro", sycl, "-I other", "other/tbb/other.h"},
 
-		{"a call that it overloads", "#include <cstdlib>\nint x() { return abs_(1.5); }\n" + sycl, "", "uses abs_"},
-		{"a rival in std", "namespace app { using namespace std; int gcd(long, long); int x() { return gcd(1, 2); } }\n" + sycl, "", "uses gcd"},
-		{"a rival in SYCL", "#include <sycl/queue.hpp>\nint x() { return sycl::submit(1L); }\n" + sycl, "", "uses submit"},
-		{"a global overload", "int abs_(long);\n" + sycl, "", "declares abs_ globally"},
-		{"a using declaration", "namespace app { int size(int); }\nusing app::size;\n" + sycl, "", "declares size globally"},
-		{"a global operator", "template <class T> int operator+(T, T);\n" + sycl, "", "global operator"},
-		{"an addition to its namespace", "namespace sycl { int size(int); }\n" + sycl, "", "adds to the namespace sycl"},
-		{"a using directive", "namespace app { }\nusing namespace app;\n" + sycl, "", "using directive"},
-		{"a pragma", "#pragma pack(1)\n" + sycl, "", "#pragma pack(1)"},
-		{"a pragma that is not undone", "#pragma pack(push, 1)\n" + sycl, "", "under a pragma"},
-		{"an open scope", "namespace app {\n" + sycl + "}\n", "", "inside a declaration"},
-		{"its header in a namespace", "namespace app {\n#include <cmath>\n}\n" + sycl, "", "inside a declaration"},
+		{"a declaration", "#include <cstdlib>\nint abs_(long);\n" + sycl, "", "source.cpp:2 has code before"},
+		{"one in an own header", "#include \"own.hpp\"\n" + sycl, "", "own.hpp:4 has code before"},
+		{"one in a header that a flag includes", sycl, "-include own.hpp", "own.hpp:4 has code before"},
+		{"directives in a raw string", "auto s = R\"(\n#define size\n# 1 \"x\" 2\n)\";\n" + sycl, "", "source.cpp:1 has code before"},
+		{"a pragma", "#pragma pack(1)\n" + sycl, "", "source.cpp:1 has code before"},
+		{"an open scope", "namespace app {\n" + sycl + "}\n", "", "source.cpp:1 has code before"},
+
 		{"only a part of SYCL", "#include <sycl/queue.hpp>\n", "", "does not include <sycl/sycl.hpp>"},
 		{"SYCL that is never included", "#if 0\n" + sycl + "#endif\n", "", "no SYCL"},
 		{"output without line markers", sycl, "-P", "not recognised"},
@@ -229,20 +217,30 @@ func TestWhichSourcesHaveNoDeviceCode(t *testing.T) {
 	}
 }
 
-func TestCodeThatLacksAnIncludeIsRefused(t *testing.T) {
+func TestARefusalNamesTheHeadersThatLeadToSYCL(t *testing.T) {
 	c, options, index := setUp(t)
-	for source, want := range map[string]string{"int mine();\n": "", "sycl::queue mine();\n": "does not compile by itself"} {
-		write(t, "source.cpp", source+sycl)
+	for source, want := range map[string][]string{
+		"int a;\n#include \"outer.hpp\"\n":                 {"outer.hpp", "wrapper.hpp"},
+		"#include \"own.hpp\"\n#include \"wrapper.hpp\"\n": {"wrapper.hpp"},
+		"int a;\n" + sycl + "#include \"outer.hpp\"\n":     nil,
+	} {
+		write(t, "source.cpp", source)
 		start, err := ReadStart(c, options, "source.cpp", index)
-		if err != nil || start.Refusal != nil {
-			t.Fatalf("%q: got %+v, %v", source, start, err)
-		}
-		refusal, err := start.CheckAlone(c, options)
 		if err != nil {
 			t.Fatal(err)
 		}
-		checkRefusal(t, source, refusal, want)
+		if start.Refusal == nil || !slices.Equal(start.Refusal.Through, want) {
+			t.Errorf("%q: got the refusal %+v, want one through %q", source, start.Refusal, want)
+		}
 	}
+}
+
+func TestWhichIntegrationHeadersMustComeFirst(t *testing.T) {
+	_, _, index := setUp(t)
+	index.classes["Fill"] = ""
+	checkRefusal(t, "unrelated names", index.CheckIntegration([]string{"OTHER", "__unix"}, []string{"Copy"}), "")
+	checkRefusal(t, "a tested macro", index.CheckIntegration([]string{"TUNING"}, nil), "define TUNING")
+	checkRefusal(t, "a class of the header", index.CheckIntegration(nil, []string{"Fill"}), "kernel name Fill")
 }
 
 func TestWhichFlagsKeepTheHeader(t *testing.T) {

@@ -12,8 +12,8 @@ func TestPlanSeparatesJobsFromDiagnostics(t *testing.T) {
 	if err != nil || len(jobs) != 2 || messages != "icpx: warning: it's odd\n" {
 		t.Fatalf("got %q, %q, %v", jobs, messages, err)
 	}
-	if want := (Job{"clang", "-fsycl-is-device", "-D", "A=\"1\n$\""}); !slices.Equal(jobs[0].Options(), want) {
-		t.Errorf("options are %q, want %q", jobs[0].Options(), want)
+	if want := (Job{"clang", "-fsycl-is-device", "-D", "A=\"1\n$\"", "-emit-llvm-bc", "-o", "a.bc", "-x", "c++", "a.cpp"}); !slices.Equal(jobs[0], want) {
+		t.Errorf("the first job is %q, want %q", jobs[0], want)
 	}
 	if !jobs[0].IsDevicePass() || jobs[0].IsHostPass() || jobs[1].IsDevicePass() {
 		t.Error("the device pass is not told from the other jobs")

@@ -12,8 +12,8 @@ import (
 	"testing"
 )
 
-// object has the machine's assembler write an object with the sections of a fat one.
-func object(t testing.TB, flags string, code map[string]string) []byte {
+// fatObject has the machine's assembler write an object with the sections of a fat one.
+func fatObject(t testing.TB, flags string, code map[string]string) []byte {
 	source := ".section .tgtsym\n.ascii \"kernel\"\n"
 	for target, data := range code {
 		source += fmt.Sprintf(".section \"%s%s\",%q\n.ascii %q\n", sectionPrefix, target, flags, data)
@@ -44,7 +44,7 @@ const spirv, ampere = "spir64-unknown-unknown", "nvptx64-nvidia-cuda-sm_80"
 
 func TestEachTargetGetsItsCodeOrLearnsWhatThereIs(t *testing.T) {
 	var c Contents
-	if err := c.Add(archive([]byte("odd"), object(t, "e", map[string]string{spirv: "BC1", ampere: "BC2"}), object(t, "e", map[string]string{spirv: "BC3"}))); err != nil {
+	if err := c.Add(archive([]byte("odd"), fatObject(t, "e", map[string]string{spirv: "BC1", ampere: "BC2"}), fatObject(t, "e", map[string]string{spirv: "BC3"}))); err != nil {
 		t.Fatal(err)
 	}
 	for target, want := range map[string]string{
@@ -61,7 +61,7 @@ func TestEachTargetGetsItsCodeOrLearnsWhatThereIs(t *testing.T) {
 
 func TestLinkedImagesServeOnlyTheirArchitectures(t *testing.T) {
 	var c Contents
-	if err := c.Add(object(t, "a", map[string]string{"amdgcn": "hipv4-amdgcn-amd-amdhsa--gfx90a"})); err != nil || !c.HasImageObject {
+	if err := c.Add(fatObject(t, "a", map[string]string{"amdgcn": "hipv4-amdgcn-amd-amdhsa--gfx90a"})); err != nil || !c.HasImageObject {
 		t.Fatalf("%v, %+v", err, c)
 	}
 	if _, err := c.For("sycl-amdgcn-amd-amdhsa-gfx90a"); err != nil {
@@ -79,7 +79,7 @@ func TestFormsThatCannotBeLinkedAreRefused(t *testing.T) {
 }
 
 func TestCodeIsNeverLostFromACutFile(t *testing.T) {
-	whole := object(t, "e", map[string]string{spirv: "BC1"})
+	whole := fatObject(t, "e", map[string]string{spirv: "BC1"})
 	r := rand.New(rand.NewPCG(7, 8))
 	for range 300 {
 		var c Contents
@@ -91,7 +91,7 @@ func TestCodeIsNeverLostFromACutFile(t *testing.T) {
 }
 
 func FuzzAdd(f *testing.F) {
-	f.Add(archive(object(f, "e", map[string]string{spirv: "BC1"}), object(f, "a", map[string]string{"nvptx64": "P"})))
+	f.Add(archive(fatObject(f, "e", map[string]string{spirv: "BC1"}), fatObject(f, "a", map[string]string{"nvptx64": "P"})))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		var c Contents
 		_ = c.Add(file)
