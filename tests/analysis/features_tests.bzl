@@ -30,7 +30,6 @@ def _flags_test_impl(ctx):
 _flags_test = analysistest.make(
     _flags_test_impl,
     attrs = {"expected": attr.string_list_dict()},
-    config_settings = {str(Label("//sycl:pipeline")): "split"},
 )
 
 def features_tests(name):

@@ -48,17 +48,15 @@ func TestAddressSanitizerCatchesAHostBug(t *testing.T) {
 
 func TestCoverageCountsHostLines(t *testing.T) {
 	w := workspace(t)
-	for _, pipeline := range []string{"split", "driver"} {
-		w.Run(t, "coverage", "-c", "dbg", "--@rules_sycl//sycl:pipeline="+pipeline, "--instrumentation_filter=^//",
-			"--coverage_output_generator=//:merger", "--coverage_report_generator=//:merger", "--combined_report=none", "//:square_test", "//:static_test")
-		// One is a cc_test linked dynamically, the other a sycl_test linked statically.
-		for _, test := range []string{"square_test", "static_test"} {
-			reports := w.Read(t, "bazel-testlogs/"+test+"/coverage.dat")
-			_, square, _ := strings.Cut(reports, "file:square.cpp\n")
-			square, _, _ = strings.Cut(square, "file:")
-			bazeltest.Contains(t, square, fmt.Sprintf("lcount:%d,1\n", line(t, "after the kernel")), fmt.Sprintf("lcount:%d,0\n", line(t, "never reached")))
-			// The C++ toolchain's own report is still there.
-			bazeltest.Contains(t, reports, "main.cpp")
-		}
+	w.Run(t, "coverage", "-c", "dbg", "--instrumentation_filter=^//",
+		"--coverage_output_generator=//:merger", "--coverage_report_generator=//:merger", "--combined_report=none", "//:square_test", "//:static_test")
+	// One is a cc_test linked dynamically, the other a sycl_test linked statically.
+	for _, test := range []string{"square_test", "static_test"} {
+		reports := w.Read(t, "bazel-testlogs/"+test+"/coverage.dat")
+		_, square, _ := strings.Cut(reports, "file:square.cpp\n")
+		square, _, _ = strings.Cut(square, "file:")
+		bazeltest.Contains(t, square, fmt.Sprintf("lcount:%d,1\n", line(t, "after the kernel")), fmt.Sprintf("lcount:%d,0\n", line(t, "never reached")))
+		// The C++ toolchain's own report is still there.
+		bazeltest.Contains(t, reports, "main.cpp")
 	}
 }

@@ -21,7 +21,6 @@ import (
 var (
 	seed     = flag.Uint64("seed", 1, "the first family's seed")
 	families = flag.Uint64("families", 1, "how many families of programs to try")
-	pipeline = flag.String("pipeline", "split", "the pipeline to build with")
 )
 
 func TestMain(m *testing.M) { bazeltest.Main(m) }
@@ -30,10 +29,10 @@ func TestProgramsMeanWhatTheModelSays(t *testing.T) {
 	files := map[string]string{}
 	var all []*family
 	for i := range *families {
-		all = append(all, generate(*seed+i, *pipeline))
+		all = append(all, generate(*seed+i))
 		maps.Copy(files, all[i].files)
 	}
-	w := bazeltest.Open(t, "generated", bazeltest.Options{Files: files, Flags: []string{"--@rules_sycl//sycl:pipeline=" + *pipeline}})
+	w := bazeltest.Open(t, "generated", bazeltest.Options{Files: files})
 	for _, f := range all {
 		t.Run(f.name, func(t *testing.T) {
 			built := w.Try(t, "build", "--keep_going", "//"+f.name+":all").Stderr

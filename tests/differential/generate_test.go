@@ -18,10 +18,9 @@ type family struct {
 	libraries []*library
 	programs  []program
 
-	random   *rand.Rand
-	forms    []int // a few of localForms, so that its sources often draw the same
-	pipeline string
-	build    strings.Builder
+	random *rand.Rand
+	forms  []int // a few of localForms, so that its sources often draw the same
+	build  strings.Builder
 }
 
 // Each library i defines the device function value_i, the globals counter_i and scoped_i, and a weak hook_i.
@@ -43,8 +42,8 @@ type program struct {
 	output    string
 }
 
-func generate(seed uint64, pipeline string) *family {
-	f := &family{name: fmt.Sprint("seed", seed), files: map[string]string{}, random: rand.New(rand.NewPCG(seed, 0)), pipeline: pipeline}
+func generate(seed uint64) *family {
+	f := &family{name: fmt.Sprint("seed", seed), files: map[string]string{}, random: rand.New(rand.NewPCG(seed, 0))}
 	f.forms = f.random.Perm(len(localForms))[:formsInSource*3/2]
 	f.build.WriteString(`load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("@rules_sycl//sycl:defs.bzl", "sycl_binary", "sycl_library", "sycl_test")
@@ -193,8 +192,7 @@ func (f *family) predict(order []int) (output string, conflicts []string) {
 			}
 		}
 		for other := range f.libraries {
-			// The driver pipeline cannot take an unused global out of its library's image.
-			if l.scoped[other] || other == i && f.pipeline == "driver" {
+			if l.scoped[other] {
 				if users[other]++; users[other] == 2 {
 					conflicts = append(conflicts, fmt.Sprint("global scoped_", other))
 				}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
@@ -34,33 +35,48 @@ func TestOnlyAffectedPassesRerun(t *testing.T) {
 	}
 	sameSet(t, "adding an architecture", rerun(t, setting+"cuda_arch=sm_80"), "one.cpp sm_80", "two.cpp sm_80")
 	sameSet(t, "adding a vendor", rerun(t, setting+"hip_arch=gfx90a"), "one.cpp gfx90a", "two.cpp gfx90a")
-	sameSet(t, "changing host_arch", rerun(t, setting+"host_arch=ZEN3"), "one.cpp host", "two.cpp host")
 
 	rerun(t, setting+"jit=false")
 	sameSet(t, "adding a first architecture", rerun(t, setting+"cuda_arch=sm_75"), "one.cpp sm_75", "two.cpp sm_75")
 }
 
+func TestAnEditGeneratesOnlyItsSourcesDeviceCode(t *testing.T) {
+	w := workspace(t)
+	run := func(want string, flags ...string) bazeltest.Spawns {
+		t.Helper()
+		result, log := w.Logged(t, "run", append([]string{"//sources"}, flags...)...)
+		bazeltest.Contains(t, result.Stdout, want)
+		return log.Mnemonic("SyclSourceLink")
+	}
+	run("10 20 9\n")
+	w.Write(t, "sources/alone.cpp", strings.Replace(w.Read(t, "sources/alone.cpp"), "return 1;", "return 2;", 1))
+	if links := run("11 20 9\n"); len(links) != 1 {
+		t.Errorf("after an edit to one source:\n%s", links)
+	}
+	w.Write(t, "sources/callee.cpp", strings.Replace(w.Read(t, "sources/callee.cpp"), "20", "30", 1))
+	run("11 30 9\n")
+	if links := run("11 30 9\n", "--features=-per_source_link"); len(links) != 0 {
+		t.Errorf("without the feature:\n%s", links)
+	}
+}
+
 // The sources in flags/ check most of this themselves, with 5,000 include directories.
 func TestFlagsReachEveryPassUnchanged(t *testing.T) {
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		got := workspace(t).Run(t, "run", "//flags", pipeline, setting+"cuda_arch=sm_80", "-c", "opt", "--cxxopt=-std=c++20", "--copt=-DFROM_COPT", "--copt=-flto").Stdout
-		if want := "two  spaces, \"quotes\", $HOME, $(location x), `id`; \\\n7\n"; got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	})
+	got := workspace(t).Run(t, "run", "//flags", setting+"cuda_arch=sm_80", "-c", "opt", "--cxxopt=-std=c++20", "--copt=-DFROM_COPT", "--copt=-flto").Stdout
+	if want := "two  spaces, \"quotes\", $HOME, $(location x), `id`; \\\n7\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestUndeclaredInclusionFailsTheBuild(t *testing.T) {
 	w := workspace(t)
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		build := []string{"build", "//inclusion", pipeline, "--features=-precompiled_header"}
-		for _, flags := range [][]string{
-			{"--spawn_strategy=local", setting + `copt=-DHEADER="inclusion/undeclared.hpp"`},
-			{setting + "copt=-I" + w.Path("inclusion"), setting + "copt=-DHEADER=<undeclared.hpp>"},
-		} {
-			bazeltest.Contains(t, w.Fail(t, append(build, flags...)...).Stderr, "undeclared inclusion(s) in rule '@@//inclusion:inclusion'", "undeclared.hpp")
-		}
-	})
+	build := []string{"build", "//inclusion", "--features=-precompiled_header"}
+	for _, flags := range [][]string{
+		{"--spawn_strategy=local", setting + `copt=-DHEADER="inclusion/undeclared.hpp"`},
+		{setting + "copt=-I" + w.Path("inclusion"), setting + "copt=-DHEADER=<undeclared.hpp>"},
+	} {
+		bazeltest.Contains(t, w.Fail(t, append(build, flags...)...).Stderr, "undeclared inclusion(s) in rule '@@//inclusion:inclusion'", "undeclared.hpp")
+	}
 }
 
 func TestHeaderOutsideTheWorkspaceGetsAWarning(t *testing.T) {
@@ -104,7 +120,7 @@ func TestMistakesInRulesAreNamedBeforeAnyCompile(t *testing.T) {
 	bazeltest.Contains(t, output,
 		"copts of @@//errors:sycl_targets has -fsycl-targets=nvidia_gpu_sm_80", "--@rules_sycl//sycl:cuda_arch",
 		"copts of @@//errors:offload_arch has --offload-arch=gfx90a", "--@rules_sycl//sycl:hip_arch",
-		"has -fsycl-host-compiler=g++, but", "has --offload-new-driver, but", "has -fopenmp=libgomp, with which",
+		"has -fsycl-host-compiler=g++, but", "has -fopenmp=libgomp, with which",
 		"errors/BUILD.bazel, which is not a file of a known kind")
 
 	global := w.Fail(t, "build", "--nobuild", "--copt=-fsycl-targets=spir64", "//incremental").Stderr

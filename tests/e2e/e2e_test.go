@@ -3,7 +3,6 @@ package e2e
 
 import (
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -24,18 +23,7 @@ func workspace(t *testing.T) *bazeltest.Workspace {
 
 func stockCompiler(t *testing.T, w *bazeltest.Workspace) string {
 	w.Run(t, "build", "--nobuild", "//common")
-	compilers, _ := filepath.Glob(w.ExecPath("external/*2025_3_2/bin/compiler/clang++"))
-	if len(compilers) != 1 {
-		t.Fatalf("found the compilers %q", compilers)
-	}
-	return compilers[0]
-}
-
-// inBothPipelines runs a test with the flag for each pipeline.
-func inBothPipelines(t *testing.T, test func(t *testing.T, pipeline string)) {
-	for _, name := range []string{"split", "driver"} {
-		t.Run(name, func(t *testing.T) { test(t, setting+"pipeline="+name) })
-	}
+	return bazeltest.StockCompiler(t, w)
 }
 
 // alone prepares a program to run from another directory with an empty environment.

@@ -36,17 +36,15 @@ func buildWithStock(t *testing.T, w *bazeltest.Workspace) {
 func TestStockCompilersLibraries(t *testing.T) {
 	w := workspace(t)
 	buildWithStock(t, w)
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		programs := []string{"archive", "object", "shared", "through_cc_import", "whole"}
-		build := []string{"build", pipeline}
-		for _, name := range programs {
-			build = append(build, "//stock:"+name)
-		}
-		w.Run(t, build...)
-		for _, name := range programs {
-			prints(t, alone(t, w.Bin("stock/"+name)), "90\n")
-		}
-	})
+	programs := []string{"archive", "object", "shared", "through_cc_import", "whole"}
+	build := []string{"build"}
+	for _, name := range programs {
+		build = append(build, "//stock:"+name)
+	}
+	w.Run(t, build...)
+	for _, name := range programs {
+		prints(t, alone(t, w.Bin("stock/"+name)), "90\n")
+	}
 
 	bazeltest.Contains(t, w.Fail(t, "build", "--keep_going", "//stock:loses_archive", "//stock:loses_object").Stderr,
 		"//stock:loses_archive links stock/libstock.a, whose device code is not linked",

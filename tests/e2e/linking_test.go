@@ -21,18 +21,16 @@ standard libraries: 1
 
 func TestKernelsRunHoweverTheyAreLinked(t *testing.T) {
 	w := workspace(t)
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		result := w.Run(t, "test", pipeline, "--test_output=all", "--nocache_test_results", "//linking/...")
-		if got := strings.Count(result.Stdout, report); got != 2 {
-			t.Errorf("%d of the cc_test and the sycl_test print the report:\n%s", got, result.Output())
-		}
-		for _, name := range []string{"static", "dynamic", "gnu_ld", "uses_shared", "sycl_uses_shared"} {
-			prints(t, alone(t, w.Bin("linking/"+name)), report)
-		}
-		if got := w.Run(t, "run", pipeline, "//linking:loader").Stdout; got != report {
-			t.Errorf("the plugin prints:\n%s", got)
-		}
-	})
+	result := w.Run(t, "test", "--test_output=all", "--nocache_test_results", "//linking/...")
+	if got := strings.Count(result.Stdout, report); got != 2 {
+		t.Errorf("%d of the cc_test and the sycl_test print the report:\n%s", got, result.Output())
+	}
+	for _, name := range []string{"static", "dynamic", "gnu_ld", "uses_shared", "sycl_uses_shared"} {
+		prints(t, alone(t, w.Bin("linking/"+name)), report)
+	}
+	if got := w.Run(t, "run", "//linking:loader").Stdout; got != report {
+		t.Errorf("the plugin prints:\n%s", got)
+	}
 }
 
 func TestDeploymentRunsWhereItIsCopied(t *testing.T) {
@@ -58,27 +56,23 @@ func TestAbsentDeviceFailsATest(t *testing.T) {
 
 func TestKernelsCallAcrossLibraries(t *testing.T) {
 	w := workspace(t)
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		w.Run(t, "build", pipeline, "//rdc:static", "//rdc:dynamic")
-		prints(t, alone(t, w.Bin("rdc/static")), "1 4320\n")
-		prints(t, alone(t, w.Bin("rdc/dynamic")), "1 4320\n")
+	w.Run(t, "build", "//rdc:static", "//rdc:dynamic")
+	prints(t, alone(t, w.Bin("rdc/static")), "1 4320\n")
+	prints(t, alone(t, w.Bin("rdc/dynamic")), "1 4320\n")
 
-		var kernels []string
-		for _, image := range bazeltest.Inspect(t, w.Bin("rdc/static")).Images {
-			for _, kernel := range image.Kernels {
-				name, _, _ := strings.Cut(strings.TrimPrefix(kernel.Name, "on_device<"), ">")
-				kernels = append(kernels, name)
-			}
+	var kernels []string
+	for _, image := range bazeltest.Inspect(t, w.Bin("rdc/static")).Images {
+		for _, kernel := range image.Kernels {
+			name, _, _ := strings.Cut(strings.TrimPrefix(kernel.Name, "on_device<"), ">")
+			kernels = append(kernels, name)
 		}
-		sameSet(t, "kernels, each in one image", kernels, "BaseKernel", "TopKernel")
-	})
+	}
+	sameSet(t, "kernels, each in one image", kernels, "BaseKernel", "TopKernel")
 }
 
 func TestUnreachableDeviceFunctionFailsTheBuild(t *testing.T) {
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		result := workspace(t).Fail(t, "build", pipeline, "//rdc:unreachable")
+	result := workspace(t).Fail(t, "build", "//rdc:unreachable")
 
-		// One is defined nowhere below, the other in a library without rdc.
-		bazeltest.Contains(t, result.Stderr, "right (_Z5righti)", "near::sibling", "rdc = True")
-	})
+	// One is defined nowhere below, the other in a library without rdc.
+	bazeltest.Contains(t, result.Stderr, "right (_Z5righti)", "near::sibling", "rdc = True")
 }

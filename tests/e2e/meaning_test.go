@@ -11,25 +11,21 @@ import (
 )
 
 func TestKernelsOfOneNameEachRunTheirOwnCode(t *testing.T) {
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		if got, want := workspace(t).Run(t, "run", pipeline, "//identity").Stdout, "111111111111\n222222222222\n"; got != want {
-			t.Errorf("got\n%swant\n%s", got, want)
-		}
-	})
+	if got, want := workspace(t).Run(t, "run", "//identity").Stdout, "111111111111\n222222222222\n"; got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
 }
 
 func TestWhatNeedsOneDeviceLinkGetsItOrFailsTheBuild(t *testing.T) {
 	w := workspace(t)
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		for _, program := range []string{"//whole:apart", "//whole:apart_dynamic"} {
-			bazeltest.Contains(t, w.Fail(t, "build", pipeline, program).Stderr,
-				"the device_image_scope global scoped", "the weak hook (_Z4hookv)", "add the feature whole_program")
-		}
-		w.Run(t, "build", pipeline, "//whole", "//whole:whole_test")
-		for _, program := range []string{"whole/whole", "whole/whole_test"} {
-			prints(t, alone(t, w.Bin(program)), "scoped 7 ordinary 7 hook 2\n")
-		}
-	})
+	for _, program := range []string{"//whole:apart", "//whole:apart_dynamic"} {
+		bazeltest.Contains(t, w.Fail(t, "build", program).Stderr,
+			"the device_image_scope global scoped", "the weak hook (_Z4hookv)", "add the feature whole_program")
+	}
+	w.Run(t, "build", "//whole", "//whole:whole_test")
+	for _, program := range []string{"whole/whole", "whole/whole_test"} {
+		prints(t, alone(t, w.Bin(program)), "scoped 7 ordinary 7 hook 2\n")
+	}
 }
 
 func TestGlobalsThatWouldFailAtRunTimeFailTheBuild(t *testing.T) {
@@ -40,11 +36,9 @@ func TestGlobalsThatWouldFailAtRunTimeFailTheBuild(t *testing.T) {
 
 func TestDeviceCodeIsReachedThroughVtablesAndSharedLibraries(t *testing.T) {
 	w := workspace(t)
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		w.Run(t, "build", pipeline, "//reach:all")
-		prints(t, alone(t, w.Bin("reach/virtual")), "4\n")
-		prints(t, alone(t, w.Bin("reach/across_shared")), "42\n")
-	})
+	w.Run(t, "build", "//reach:all")
+	prints(t, alone(t, w.Bin("reach/virtual")), "4\n")
+	prints(t, alone(t, w.Bin("reach/across_shared")), "42\n")
 }
 
 // A real overflow takes 2 GB of disk, so this checks the layout that prevents it.

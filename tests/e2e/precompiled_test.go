@@ -37,7 +37,7 @@ func TestPrecompiledHeaderIsUsedOnlyWhereItChangesNothing(t *testing.T) {
 	w.Run(t, "build", "--remote_download_all", "//precompiled:meaning", "//precompiled:has_include", "//precompiled:starts")
 	prints(t, alone(t, w.Bin("precompiled/meaning")), "3 0\n")
 	for pass, kind := range map[string]string{"spir64": "lean", "host": "whole"} {
-		usedHeader(t, w, "meaning/own_header_first.cpp", pass, kind)
+		usedHeader(t, w, "meaning/own_header_first.cpp", pass, "none", "precompiled/api.hpp")
 		usedHeader(t, w, "starts/c_headers_first.cpp", pass, kind)
 		usedHeader(t, w, "meaning/main.cpp", pass, "unneeded")
 		usedHeader(t, w, "meaning/macro_first.cpp", pass, "none", "NDEBUG from precompiled/macro_first.cpp:1")
@@ -74,10 +74,12 @@ func TestTargetsWithTheSameFlagsShareAHeader(t *testing.T) {
 
 func TestAHeaderOfTheUsersOwnComesFirst(t *testing.T) {
 	w := workspace(t)
-	w.Run(t, "build", "--remote_download_all", "//precompiled:named")
+	w.Run(t, "build", "--remote_download_all", "//precompiled:named", "//precompiled:one_line")
+	prints(t, alone(t, w.Bin("precompiled/one_line")), "103\n")
 	prints(t, alone(t, w.Bin("precompiled/named")), "103\n")
 	for _, pass := range []string{"spir64", "host"} {
 		usedHeader(t, w, "named/uses_framework.cpp", pass, "whole", "//precompiled:framework")
+		usedHeader(t, w, "one_line/uses_framework.cpp", pass, "whole", "precompiled/framework.hpp")
 	}
 	messages := w.Fail(t, "build", "--keep_going", "//precompiled:other_macro", "//precompiled:other_standard").Stderr
 	bazeltest.Contains(t, messages, "cannot use its precompiled_header", "the pass has -std=c++20", "FRAMEWORK_START")

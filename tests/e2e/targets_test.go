@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -21,63 +20,49 @@ printf: 1
 
 func TestOneProgramHoldsEveryVendorsCodeAndRuns(t *testing.T) {
 	w := workspace(t)
-	inBothPipelines(t, func(t *testing.T, pipeline string) {
-		// acm_g10 has no fp64.
-		flags := append([]string{pipeline, setting + "intel_arch=acm_g10"}, everyVendor...)
-		result := w.Run(t, append([]string{"build", "//language"}, flags...)...)
-		if strings.Contains(result.Stderr, "warning") {
-			t.Errorf("the build warns:\n%s", result.Stderr)
-		}
-		program := w.Bin("language/language")
-		prints(t, alone(t, program), languageOutput)
+	// acm_g10 has no fp64.
+	flags := append([]string{setting + "intel_arch=acm_g10"}, everyVendor...)
+	result := w.Run(t, append([]string{"build", "//language"}, flags...)...)
+	if strings.Contains(result.Stderr, "warning") {
+		t.Errorf("the build warns:\n%s", result.Stderr)
+	}
+	program := w.Bin("language/language")
+	prints(t, alone(t, program), languageOutput)
 
-		output, _ := alone(t, program, "fail the assertion").CombinedOutput()
-		bazeltest.Contains(t, string(output), "language/language.cpp", "Assertion `argc == 1` failed")
+	output, _ := alone(t, program, "fail the assertion").CombinedOutput()
+	bazeltest.Contains(t, string(output), "language/language.cpp", "Assertion `argc == 1` failed")
 
-		targetsOf := map[string][]string{}
-		for _, image := range bazeltest.Inspect(t, program).Images {
-			for _, kernel := range image.Kernels {
-				if !strings.HasPrefix(kernel.Name, "__") { // NVIDIA images also list the functions behind assert
-					targetsOf[kernel.Name] = append(targetsOf[kernel.Name], image.Architectures...)
-				}
+	targetsOf := map[string][]string{}
+	for _, image := range bazeltest.Inspect(t, program).Images {
+		for _, kernel := range image.Kernels {
+			if !strings.HasPrefix(kernel.Name, "__") { // NVIDIA images also list the functions behind assert
+				targetsOf[kernel.Name] = append(targetsOf[kernel.Name], image.Architectures...)
 			}
 		}
-		withDoubles := []string{"spir64", "sm_80", "gfx90a", "pvc", "avx2"}
-		sameSet(t, "DoubleKernel", targetsOf["DoubleKernel"], withDoubles...)
-		delete(targetsOf, "DoubleKernel")
-		if targetsOf["FloatKernel"] == nil {
-			t.Error("FloatKernel is in no image")
-		}
-		for kernel, targets := range targetsOf {
-			sameSet(t, kernel, targets, append(withDoubles, "acm_g10")...)
-		}
-	})
+	}
+	withDoubles := []string{"spir64", "sm_80", "gfx90a", "pvc", "avx2"}
+	sameSet(t, "DoubleKernel", targetsOf["DoubleKernel"], withDoubles...)
+	delete(targetsOf, "DoubleKernel")
+	if targetsOf["FloatKernel"] == nil {
+		t.Error("FloatKernel is in no image")
+	}
+	for kernel, targets := range targetsOf {
+		sameSet(t, kernel, targets, append(withDoubles, "acm_g10")...)
+	}
 }
 
-func TestBinariesWithOtherArchitecturesShareALibrarysPasses(t *testing.T) {
+func TestEachBinaryHasItsOwnArchitectures(t *testing.T) {
 	w := workspace(t)
 	w.Clean(t)
 	_, log := w.Logged(t, "build", "//per_target:both", "//per_target:hopper")
-	shared := slices.DeleteFunc(passes(log), func(pass string) bool { return !strings.HasPrefix(pass, "kernel.cpp") })
-	sameSet(t, "passes", shared, "kernel.cpp host", "kernel.cpp spir64", "kernel.cpp sm_80", "kernel.cpp sm_90")
-	// Once for all passes, and once for each program's own source, which may include the header too.
-	if runs := log.Mnemonic("Genrule"); len(runs) != 3 {
-		t.Errorf("the generator runs %d times", len(runs))
-	}
 	if builds := log.Mnemonic("SyclBuilder"); len(builds) != 1 {
 		t.Errorf("the builder is built %d times", len(builds))
 	}
-
 	for name, want := range map[string][]string{"both": {"spir64", "sm_80", "sm_90"}, "hopper": {"spir64", "sm_90"}} {
 		program := w.Outputs(t, "//per_target:"+name)[0]
 		sameSet(t, name, bazeltest.Inspect(t, program).Architectures, want...)
 		prints(t, alone(t, program), "1\n") // select() saw has_cuda
 	}
-}
-
-func TestDriverPipelineRefusesAListThatSomeGPUCannotRun(t *testing.T) {
-	result := workspace(t).Fail(t, "build", "--nobuild", setting+"pipeline=driver", setting+"cuda_arch=sm_90a,sm_120", "//incremental")
-	bazeltest.Contains(t, result.Stderr, "that of sm_90a does not run on sm_120", "Add sm_90,")
 }
 
 func TestLibraryHasItsOwnArchitectures(t *testing.T) {

@@ -61,12 +61,12 @@ func TestAnUndeclaredInputFailsOnTheWorker(t *testing.T) {
 }
 
 // These have inputs that the first build's actions lack.
-func TestCPUTargetAndDriverPipelineRunOnTheWorker(t *testing.T) {
-	for _, setting := range []string{"cpu_arch=avx2", "pipeline=driver"} {
+func TestCPUTargetAndNewOffloadDriverRunOnTheWorker(t *testing.T) {
+	for _, setting := range []string{"cpu_arch=avx2", "copt=--offload-new-driver"} {
 		result, log := firstBuild(t).Logged(t, "test", "--remote_download_minimal", "--test_output=all", "--@rules_sycl//sycl:"+setting, target)
 		bazeltest.Contains(t, result.Output(), "answer: 42")
 		remote := log.Where(func(s bazeltest.Spawn) bool { return s.Runner == "remote" })
-		if len(remote.Mnemonic("SyclDeviceLink", "SyclDriverLink")) == 0 || len(remote) != len(log.Executed()) {
+		if len(remote.Mnemonic("SyclDeviceLink")) == 0 || len(remote) != len(log.Executed()) {
 			t.Errorf("with %s, want a device link and all else on the worker, got:\n%s", setting, log)
 		}
 	}

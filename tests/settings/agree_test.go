@@ -58,11 +58,9 @@ var validSamples = []sample{
 
 func TestActionsHaveTheFlagsThatSyclconfigShows(t *testing.T) {
 	w := open(t, validSamples...)
-	for _, pipeline := range []string{"split", "driver"} {
-		all := actions(t, w, settingFlag+"pipeline="+pipeline)
-		for i, s := range validSamples {
-			agree(t, all[fmt.Sprint("//:s", i)], append(s.flags("--"), "--pipeline="+pipeline)...)
-		}
+	all := actions(t, w)
+	for i, s := range validSamples {
+		agree(t, all[fmt.Sprint("//:s", i)], s.flags("--")...)
 	}
 }
 
@@ -72,10 +70,10 @@ func TestFlagsModesAndFeaturesAgreeToo(t *testing.T) {
 		settings sample
 		bazel    []string
 	}{
-		{"pipeline=split|cuda_arch=90|cuda_arch=80;8.0|jit=false|host_arch=znver4", []string{
+		{"cuda_arch=90|cuda_arch=80;8.0|jit=false|host_arch=znver4", []string{
 			"--compilation_mode=opt", "--features=fast_math", "--features=strict_warnings", "--features=device_code_split_per_kernel",
 		}},
-		{"pipeline=driver|targets=spir64,intel_gpu_pvc|host_arch=BDW", []string{
+		{"targets=spir64,intel_gpu_pvc|host_arch=BDW", []string{
 			"--compilation_mode=dbg", "--features=compress_images", "--features=asan",
 		}},
 	} {

@@ -12,9 +12,11 @@ import (
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
 )
 
+type checker func(t *testing.T, source string, flags ...string) string
+
 // compiler returns a function that checks a source's syntax with the toolchain's
 // compiler and no vendor's toolkit, and returns its diagnostics.
-func compiler(t *testing.T) func(t *testing.T, source string, flags ...string) string {
+func compiler(t *testing.T) checker {
 	w := open(t, "")
 	path := actions(t, w)["//:s0"][0].Compiler
 	return func(t *testing.T, source string, flags ...string) string {
@@ -48,8 +50,15 @@ func usable(t *testing.T, setting string) (names []string) {
 	return names
 }
 
-func driverFlags(t *testing.T, args ...string) []string {
-	return steps(t, append(args, "--pipeline=driver")...)[0].Flags
+// passesOf checks a source in the host pass and in each device pass of some settings, and returns what report prints.
+func passesOf(t *testing.T, check checker, source string, args ...string) []string {
+	diagnostics := check(t, source)
+	for _, s := range steps(t, args...) {
+		if s.Action == "sycl-device-compile" {
+			diagnostics += check(t, source, append(s.Flags, "-fsycl-device-only")...)
+		}
+	}
+	return passes(diagnostics)
 }
 
 // report makes each pass print its vendor and architecture.
@@ -87,12 +96,12 @@ func TestTheRealCompiler(t *testing.T) {
 			want = append(want, "3 0x"+strings.TrimPrefix(name, "gfx"))
 		}
 		slices.Sort(want)
-		if got := passes(check(t, header+report, driverFlags(t, args...)...)); !slices.Equal(got, want) {
+		if got := passesOf(t, check, header+report, args...); !slices.Equal(got, want) {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
 
 		intel := slices.DeleteFunc(usable(t, "intel_arch"), func(name string) bool { return strings.Contains(name, ".") })
-		got := slices.Compact(passes(check(t, header+report, driverFlags(t, "--jit=false", "--intel_arch="+strings.Join(intel, ","))...)))
+		got := slices.Compact(passesOf(t, check, header+report, "--jit=false", "--intel_arch="+strings.Join(intel, ",")))
 		if got = got[1:]; len(got) != len(intel) || !strings.HasPrefix(got[0], "4 ") {
 			t.Errorf("%d Intel GPUs give the passes %q", len(intel), got)
 		}
@@ -104,16 +113,6 @@ func TestTheRealCompiler(t *testing.T) {
 				t.Errorf("%s: %s", name, out)
 			}
 		}
-	})
-
-	t.Run("generates only host code for host_arch", func(t *testing.T) {
-		jobs := check(t, "", append(driverFlags(t, "--host_arch=SKX", "--cuda_arch=80", "--hip_arch=gfx90a", "--cpu_arch=ON"), "-###")...)
-		for job := range strings.Lines(jobs) {
-			if strings.Contains(job, `"-target-cpu" "skylake-avx512"`) != strings.Contains(job, "-fsycl-is-host") {
-				t.Error(job)
-			}
-		}
-		bazeltest.Contains(t, jobs, "-fsycl-is-host", "-fsycl-is-device")
 	})
 
 	t.Run("compares architectures and families", func(t *testing.T) {
@@ -133,7 +132,7 @@ func TestTheRealCompiler(t *testing.T) {
 			"--hip_arch=gfx10-3-generic": "", "--hip_arch=gfx11-generic": "", "--hip_arch=gfx12-generic": "",
 			"--intel_arch=pvc": "member", "--intel_arch=bmg_g21": "", "--cpu_arch=ON": "",
 		} {
-			flags := append(steps(t, arg, "--jit=false", "--pipeline=split")[1].Flags, "-fsycl-device-only")
+			flags := append(steps(t, arg, "--jit=false")[1].Flags, "-fsycl-device-only")
 			_, got, _ := strings.Cut(check(t, source, flags...), "warning: ")
 			if got, _, _ = strings.Cut(got, " ["); got != want {
 				t.Errorf("%s: got %q, want %q", arg, got, want)
@@ -144,11 +143,11 @@ func TestTheRealCompiler(t *testing.T) {
 	// This is the part of <sycl/sycl.hpp> that defines the targets of other passes as 0.
 	const sycl = "#include <sycl/ext/oneapi/experimental/device_architecture.hpp>\n"
 	t.Run("reads the header the same before and after SYCL's", func(t *testing.T) {
-		flags := driverFlags(t, "--cuda_arch=80", "--hip_arch=gfx90a", "--intel_arch=pvc", "--cpu_arch=ON")
+		args := []string{"--cuda_arch=80", "--hip_arch=gfx90a", "--intel_arch=pvc", "--cpu_arch=ON"}
 		want := []string{"0 0", "1 0", "2 800", "3 0x90a", "4 1260", "5 0"}
 		for _, includes := range []string{header + sycl, sycl + header} {
 			source := includes + "#ifndef __SYCL_TARGET_INTEL_GPU_BDW__\n#error the SYCL header has changed\n#endif\n" + report
-			if got := passes(check(t, source, flags...)); !slices.Equal(got, want) {
+			if got := passesOf(t, check, source, args...); !slices.Equal(got, want) {
 				t.Errorf("%sgot %q, want %q", includes, got, want)
 			}
 		}

@@ -106,8 +106,6 @@ var actionOfMnemonic = map[string]string{
 	"SyclHostCompile":   "sycl-host-compile",
 	"SyclDeviceCompile": "sycl-device-compile",
 	"SyclDeviceLink":    "sycl-device-link",
-	"SyclCompile":       "sycl-driver-compile",
-	"SyclDriverLink":    "sycl-driver-link",
 }
 
 // An action is a step as Bazel has it. Its flags are all those of the compiler.
@@ -116,11 +114,12 @@ type action struct {
 	Compiler string
 }
 
-// actions returns the compiles and device links of each program in the root package.
+// actions returns the compiles and device links of each program in the root package,
+// without the C++ toolchain's flags, which syclconfig cannot know.
 func actions(t *testing.T, w *bazeltest.Workspace, flags ...string) map[string][]action {
 	t.Helper()
 	query := `mnemonic("` + strings.Join(slices.Sorted(maps.Keys(actionOfMnemonic)), "|") + `", //:all)`
-	result := w.Run(t, slices.Concat([]string{"aquery", "--output=jsonproto", "--noinclude_artifacts", query}, flags)...)
+	result := w.Run(t, slices.Concat([]string{"aquery", "--output=jsonproto", "--noinclude_artifacts", "--features=-cc_toolchain_flags", query}, flags)...)
 	graph := decode[struct {
 		Targets []struct {
 			ID    int

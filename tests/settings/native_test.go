@@ -40,5 +40,5 @@ func TestNativeIsProbedOnlyWhenUsedAndAgainInANewServer(t *testing.T) {
 	plugIn(`9.0\n8.0\n`)
 	w.Shutdown(t)
 	got := actions(t, w, native.flags(settingFlag)...)["//:s0"]
-	agree(t, got, "--pipeline=split", "--cuda_arch=sm_80,sm_90", "--host_arch=native")
+	agree(t, got, "--cuda_arch=sm_80,sm_90", "--host_arch=native")
 }

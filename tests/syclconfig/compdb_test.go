@@ -69,7 +69,7 @@ func checkEditor(t *testing.T, flags []string, args ...string) {
 func TestClangdSeesTheChosenView(t *testing.T) {
 	w := workspace(t)
 	for want, args := range map[string][]string{"host view": nil, "sm_90 view": {"--device=9.0"}} {
-		dir, _ := database(t, []string{"--copt=-DNAME_THE_VIEW", "--@rules_sycl//sycl:pipeline=driver"}, append(args, "//kernels")...)
+		dir, _ := database(t, []string{"--copt=-DNAME_THE_VIEW"}, append(args, "//kernels")...)
 		errors := clangdErrors(t, clangd(t), dir, w.Path("kernels/fill.cpp"))
 		if len(errors) != 1 {
 			t.Fatalf("want only the error %q, got %q", want, errors)

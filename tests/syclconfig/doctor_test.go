@@ -40,7 +40,7 @@ func TestDoctorPredictsWhatTheRuntimeRuns(t *testing.T) {
 	// The program's images are all in a shared library.
 	report := run(t, 0, withBazel(t, "doctor", everyVendor, "bazel-bin/app/dynamic")).Stdout
 	bazeltest.Contains(t, strings.Join(strings.Fields(report), " "),
-		"compiler icpx 2025.3.2 at /", "CUDA 12.9", "device targets spir64, sm_80, sm_90, gfx90a, pvc, cpu_avx2", "pipeline split",
+		"compiler icpx 2025.3.2 at /", "CUDA 12.9", "device targets spir64, sm_80, sm_90, gfx90a, pvc, cpu_avx2",
 		"opencl loaded", "cuda not installed", "libur_adapter_cuda.so.0", "2 kernels: avx2 opencl-cpu")
 	if strings.Contains(report, "\x1b") {
 		t.Error("colour was written to a pipe")

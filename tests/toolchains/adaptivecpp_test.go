@@ -65,7 +65,6 @@ func TestAdaptiveCppNamesWhatItCannotHonour(t *testing.T) {
 		"sycl_import is for what DPC++ has built",
 		"Cannot use @rules_sycl//sycl:runtime: AdaptiveCpp's headers",
 		"Cannot use @rules_sycl//sycl/lib:level_zero")
-	bazeltest.Contains(t, refusal(t, w, "--@rules_sycl//sycl:pipeline=split", "//:kernel"), `AdaptiveCpp has no "split" pipeline`)
 }
 
 func TestAdaptiveCppIsFoundOrNamedAsMissing(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
 )
 
-func TestAnArchiveOfIntelLLVMRunsAKernelByTheDriverPipeline(t *testing.T) {
+func TestAnArchiveOfIntelLLVMRunsAKernel(t *testing.T) {
 	w := open(t, "sycl.archive("+archiveAttributes(t, intelLLVM(t)+"/dpcpp.tar")+`, strip_prefix = "dpcpp")`, `sycl.rocm(version = "6.4.3")`)
-	if d := describe(t, w); d.Pipeline != "driver" || d.Compiler.Version != "" {
+	if d := describe(t, w); d.Compiler.Version != "" {
 		t.Errorf("got %+v", d)
 	}
 	runs(t, w, "//:app")
@@ -40,7 +40,7 @@ func TestOnlyAnInstalledCompilerIsAskedForItsVersion(t *testing.T) {
 	pack(t, dir+"/mock", dir+"/mock.tar")
 
 	w := open(t, `sycl.archive(name = "mock", strip_prefix = "mock", version = "2025.3.0", `+archiveAttributes(t, dir+"/mock.tar")+")")
-	if d := describe(t, w); d.Pipeline != "split" {
+	if d := describe(t, w); d.Compiler.Version != "2025.3.0" {
 		t.Errorf("got %+v", d)
 	}
 	if _, err := os.Stat(asked); err == nil {
@@ -48,7 +48,7 @@ func TestOnlyAnInstalledCompilerIsAskedForItsVersion(t *testing.T) {
 	}
 
 	w = open(t, fmt.Sprintf(`sycl.local(name = "mock", path = %q)`, dir+"/mock"))
-	if d := describe(t, w); d.Compiler.Version != "2031.1.0" || d.Pipeline != "driver" {
+	if d := describe(t, w); d.Compiler.Version != "2031.1.0" {
 		t.Errorf("got %+v", d)
 	}
 	only(t, asked)

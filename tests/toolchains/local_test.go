@@ -14,7 +14,7 @@ import (
 func finds(t *testing.T, w *bazeltest.Workspace, dir string, flags ...string) {
 	t.Helper()
 	d := describe(t, w, flags...)
-	if d.Compiler.Version != "2025.3.2" || d.Pipeline != "split" {
+	if d.Compiler.Version != "2025.3.2" {
 		t.Fatalf("got %+v", d)
 	}
 	comesFrom(t, w.ExecPath(d.Compiler.Path), dir)
@@ -77,17 +77,4 @@ func TestAnInstalledCompilerIsAskedWhereItsFilesAre(t *testing.T) {
 		comesFrom(t, inputs[name], dir)
 	}
 	lacks(t, fmt.Sprint(inputs), "unused-tool")
-}
-
-func TestACompilerThatDefaultsToTheNewOffloadDriverIsRefused(t *testing.T) {
-	// The sandbox would hide a temporary directory.
-	dir := kept(t, "new_driver", func(dir string) {
-		must(t, os.CopyFS(dir, os.DirFS(mockCompiler(t, ""))))
-		replaceFile(t, dir+"/bin/clang++", func([]byte) []byte {
-			return fmt.Appendf(nil, "#!/bin/sh\nexec '%s/dpcpp/bin/clang++' --offload-new-driver \"$@\"\n", intelLLVM(t))
-		})
-	})
-	w := open(t, fmt.Sprintf("sycl.local(path = %q)", dir))
-	message := w.Fail(t, "build", "--output_groups=compilation_outputs", "//:kernel").Stderr
-	bazeltest.Contains(t, message, "uses the new offload driver, which rules_sycl does not support")
 }

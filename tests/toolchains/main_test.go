@@ -95,9 +95,8 @@ func lacks(t *testing.T, text string, unwanted ...string) {
 
 // A description is what @rules_sycl//sycl:description says of the toolchain in force.
 type description struct {
-	Error, Pipeline string
-	Compiler        struct{ Path, Root, Version string }
-	Precompiles     bool `json:"precompiled_headers"`
+	Error    string
+	Compiler struct{ Path, Root, Version string }
 }
 
 func describe(t *testing.T, w *bazeltest.Workspace, flags ...string) (d description) {
@@ -123,7 +122,7 @@ func only(t *testing.T, pattern string) string {
 func linkInputs(t *testing.T, w *bazeltest.Workspace, libraries string, flags ...string) map[string]string {
 	t.Helper()
 	inputs := map[string]string{}
-	result := w.Run(t, append([]string{"aquery", "mnemonic('Sycl(Device|Driver)Link', " + libraries + ")"}, flags...)...)
+	result := w.Run(t, append([]string{"aquery", "mnemonic('SyclDeviceLink', " + libraries + ")"}, flags...)...)
 	for line := range strings.Lines(result.Stdout) {
 		if list, ok := strings.CutPrefix(strings.TrimSpace(line), "Inputs: "); ok {
 			for input := range strings.SplitSeq(strings.Trim(list, "[]"), ", ") {

@@ -34,11 +34,4 @@ func TestTheRuntimeIsWhatLibsyclNeedsAndLoads(t *testing.T) {
 	runfiles := w.Run(t, "cquery", "//:kernel", "--output=starlark", "--starlark:expr=[file.basename for file in target.default_runfiles.files.to_list()]").Stdout
 	bazeltest.Contains(t, runfiles, "libsycl.so.9", "libneeded.so.3", "libplug_in.so", "libdeep.so.1", "libfor_cpu.so.2")
 	lacks(t, runfiles, "libunrelated", "libcuda", "libsycl-jit", "libsycl-preview")
-
-	t.Run("the preview runtime has the other libsycl", func(t *testing.T) {
-		const libraries = `[[library.dynamic_library.basename for library in info.libraries] for name, info in providers(target).items() if name.endswith("SyclRuntimeInfo")]`
-		preview := w.Run(t, "cquery", "@rules_sycl//sycl/private/dpcpp/runtime:preview", "--output=starlark", "--starlark:expr="+libraries).Stdout
-		bazeltest.Contains(t, preview, `[["libsycl-preview.so.9", `, "libplug_in.so")
-		lacks(t, preview, "libsycl.so.9")
-	})
 }

@@ -8,29 +8,25 @@ import (
 )
 
 func TestOptionsArriveAndTheCodeCanBeRead(t *testing.T) {
-	for _, pipeline := range []string{"split", "driver"} {
-		t.Run(pipeline, func(t *testing.T) {
-			printed := buildTuned(t, pipeline)
-			bazeltest.Contains(t, printed, "ptxas info    : Used 32 registers", "VGPRs: ")
-			if strings.Contains(printed, "Build succeeded") {
-				t.Errorf("ocloc's progress is shown:\n%s", printed)
-			}
-			code := func(target, extension string) string {
-				return workspace(t).Read(t, "bazel-bin/tuned.device_code/"+target+"/tuned."+target+extension)
-			}
-			bazeltest.Contains(t, code("sm_80", ".ptx"), ".target sm_80", ".entry _ZTSN4demo6HungryE(")
-			bazeltest.Contains(t, code("pvc", ".zebin"), "grf_count:       256")
-			bazeltest.Contains(t, code("gfx90a", ".hsaco"), "linker_option_arrived")
-			for text, magic := range map[string]string{
-				code("spir64", ".spv"):   "\x03\x02\x23\x07",
-				code("sm_80", ".cubin"):  "\x7fELF",
-				code("gfx90a", ".hsaco"): "\x7fELF",
-			} {
-				if !strings.HasPrefix(text, magic) || !strings.Contains(text, "Hungry") {
-					t.Errorf("a file that should start with %q starts with %.9q", magic, text)
-				}
-			}
-		})
+	printed := buildTuned(t)
+	bazeltest.Contains(t, printed, "ptxas info    : Used 32 registers", "VGPRs: ")
+	if strings.Contains(printed, "Build succeeded") {
+		t.Errorf("ocloc's progress is shown:\n%s", printed)
+	}
+	code := func(target, extension string) string {
+		return workspace(t).Read(t, "bazel-bin/tuned.device_code/"+target+"/tuned."+target+extension)
+	}
+	bazeltest.Contains(t, code("sm_80", ".ptx"), ".target sm_80", ".entry _ZTSN4demo6HungryE(")
+	bazeltest.Contains(t, code("pvc", ".zebin"), "grf_count:       256")
+	bazeltest.Contains(t, code("gfx90a", ".hsaco"), "linker_option_arrived")
+	for text, magic := range map[string]string{
+		code("spir64", ".spv"):   "\x03\x02\x23\x07",
+		code("sm_80", ".cubin"):  "\x7fELF",
+		code("gfx90a", ".hsaco"): "\x7fELF",
+	} {
+		if !strings.HasPrefix(text, magic) || !strings.Contains(text, "Hungry") {
+			t.Errorf("a file that should start with %q starts with %.9q", magic, text)
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ func numberAfter(t *testing.T, text, start, pattern string) float64 {
 }
 
 func TestFiguresAreThoseOfTheVendorsTools(t *testing.T) {
-	printed := buildTuned(t, "split")
+	printed := buildTuned(t)
 	w := workspace(t)
 	files := map[string]string{}
 	for architecture, extension := range map[string]string{"sm_80": "cubin", "gfx90a": "hsaco", "pvc": "zebin"} {

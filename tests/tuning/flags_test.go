@@ -102,9 +102,3 @@ func TestWhatCannotBeHonouredIsNoted(t *testing.T) {
 		t.Errorf("the actions are:\n%s", result.Stdout)
 	}
 }
-
-func TestAVendorsFlagsReachTheDriverPipelinesLink(t *testing.T) {
-	all := commands(t, setting+"pipeline=driver", setting+"intel_copt=-ftarget-register-alloc-mode=pvc:large", setting+"hip_copt=-mcumode")
-	bazeltest.Contains(t, all["DriverLink"],
-		"|-Xsycl-target-frontend=spir64_gen|-ftarget-register-alloc-mode=pvc:large|", "|-Xsycl-target-frontend=amdgcn-amd-amdhsa|-mcumode|")
-}

@@ -22,11 +22,11 @@ func workspace(t *testing.T) *bazeltest.Workspace {
 
 // buildTuned returns what the build printed. Bazel prints nothing for an action
 // that is up to date, but does for one that its disk cache answers.
-func buildTuned(t *testing.T, pipeline string) string {
+func buildTuned(t *testing.T) string {
 	t.Helper()
 	w := workspace(t)
 	w.Clean(t)
-	return w.Run(t, slices.Concat([]string{"build", setting + "pipeline=" + pipeline, "--output_groups=+device_code", "//:tuned", "//:above"}, everyGPU)...).Stderr
+	return w.Run(t, slices.Concat([]string{"build", "--output_groups=+device_code", "//:tuned", "//:above"}, everyGPU)...).Stderr
 }
 
 // output runs a command that must succeed, and returns all that it prints.

@@ -17,7 +17,7 @@ import (
 var missing string
 
 // Program returns the name of a package's program.
-func Program(name string) string { return strings.TrimPrefix(name, "cuda-") }
+func Program(name string) string { return strings.TrimSuffix(strings.TrimPrefix(name, "cuda-"), "xx") }
 
 // Install returns the prefix of an environment that holds one version of a package.
 func Install(h host.Host, name, version string) (string, error) {

@@ -8,7 +8,7 @@ load(":actions/prebuilt.bzl", "import_code")
 load(":actions/precompile.bzl", "header_for_passes")
 load(":command.bzl", "command")
 load(":coverage.bzl", "coverage_tools", "instrumentation")
-load(":user_flags.bzl", "PROFILING")
+load(":user_flags.bzl", "PROFILING", "note")
 
 visibility("//sycl/...")
 
@@ -33,10 +33,7 @@ def compile(ctx, build, compilation):
 
     # The files that all passes of a source read, by the builder's option for each.
     macros = _target_macros(ctx, build, compilation)
-    shared = {
-        source: {"source": source, "target-macros": macros} | ({"source-flags": per_file_flags(ctx, build.toolchain.features, source)} if build.per_file_copt else {})
-        for source in compilation.sources
-    }
+    shared = {source: {"source": source, "target-macros": macros} | _source_flags(ctx, build, source) for source in compilation.sources}
     devices = {target.name: _device_passes(ctx, build, compilation, shared, target) for target in build.targets}
     host = _host_passes(ctx, build, compilation, shared, devices[build.targets[0].name])
     coverage = coverage_tools(ctx, build, compilation)
@@ -51,6 +48,13 @@ def compile(ctx, build, compilation):
         reports = [report for device in devices.values() for report in device.reports] + host.reports,
         sources = compilation.sources,
     )
+
+def _source_flags(ctx, build, source):
+    if build.per_file_copt and source.extension == "sycl":
+        note("--per_file_copt does not reach {}, as Bazel does not take it for C++. Rename it to .cpp.".format(source.short_path))
+    elif build.per_file_copt:
+        return {"source-flags": per_file_flags(ctx, build.toolchain.features, source)}
+    return {}
 
 def _target_macros(ctx, build, compilation):
     """Returns the one input of the passes that depends on the whole list of targets; see builder/dpcpp/pass/targets.go."""

@@ -1,6 +1,6 @@
 #pragma once
 
-// Less than <sycl/sycl.hpp>, to keep the driver pipeline quick.
+// Less than <sycl/sycl.hpp>, to keep passes without a precompiled header quick.
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>
 

@@ -8,6 +8,4 @@
 #endif
 #include <emmintrin.h>
 
-int before_sycl();
-
 #include <CL/sycl.hpp>

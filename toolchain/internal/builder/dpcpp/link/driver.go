@@ -39,7 +39,7 @@ func (l *Linker) offloadDriver() (offloadDriver, []plan.Job, error) {
 		return nil, nil, fmt.Errorf("%s%w", messages, err)
 	case slices.ContainsFunc(jobs, isPackager):
 		architecture, _, _ := strings.Cut(jobs[0].Value("-triple"), "-")
-		return packager{architecture}, jobs, nil
+		return packager{architecture, missedLibraries(l.Root, jobs[0])}, jobs, nil
 	}
 	return bundler{}, jobs, nil
 }

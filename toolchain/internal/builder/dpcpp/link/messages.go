@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// progress starts the lines that ocloc and opencl-aot print on every run.
+// progress starts the lines that the tools of a device link print on every run.
 var progress = []string{
 	"Build succeeded",
 	"Compilation from IR",
@@ -17,6 +17,7 @@ var progress = []string{
 	"Platform name:",
 	"Setting target CPU architecture",
 	"Using build options:",
+	"llvm-foreach: adjusted number of threads",
 	// The new offload driver's.
 	"clang-linker-wrapper: warning: Compatible SYCL device library",
 	"clang: warning: -Wl,--save-temps",

@@ -15,7 +15,8 @@ import (
 // packager is the new offload driver, which --offload-new-driver selects. clang-offload-packager
 // describes device code, the compiler embeds that in a host object, and clang-linker-wrapper does all of a device link.
 type packager struct {
-	architecture string // the first word of the device triple
+	architecture string   // the first word of the device triple
+	libraries    []string // the result of missedLibraries
 }
 
 func isPackager(job plan.Job) bool {
@@ -23,7 +24,7 @@ func isPackager(job plan.Job) bool {
 }
 
 func (p packager) pack(l *Linker, compile []plan.Job, bitcode, object string) error {
-	bitcode, err := linkNeeded(&l.Compiler, "with_libraries.bc", bitcode, missedLibraries(l.Root, compile[0])...)
+	bitcode, err := linkNeeded(&l.Compiler, "with_libraries.bc", bitcode, p.libraries...)
 	if err != nil {
 		return err
 	}
@@ -53,6 +54,9 @@ func (p packager) run(l *Linker, link []plan.Job, object string) (result Result,
 	}
 	// The rest of the job names the host's libraries, which the tool would search for more device code.
 	job = job[:end].With(object)
+	if p.libraries != nil {
+		job = job.Without("-sycl-device-libraries=") // pack has linked them
+	}
 	if rocm := plan.Job(l.Flags).Joined("--rocm-device-lib-path="); rocm != "" {
 		job = job.With("--device-compiler=amdgcn-amd-amdhsa=--rocm-device-lib-path=" + rocm) // the driver forgets it
 	}

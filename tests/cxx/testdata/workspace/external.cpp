@@ -1,0 +1,3 @@
+#include "noisy.hpp"
+
+int quiet() { return noisy(); }

@@ -1,0 +1,3 @@
+#ifdef ONLY_HERE
+#error the flag is for another file
+#endif

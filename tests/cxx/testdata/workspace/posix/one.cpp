@@ -1,0 +1,5 @@
+#include <sycl/sycl.hpp>
+
+void one(sycl::queue &queue) {
+  queue.single_task([] {});
+}

@@ -1,0 +1,36 @@
+package e2e
+
+import (
+	"os/exec"
+	"testing"
+
+	"github.com/rulessycl/rules_sycl/tests/internal/bazeltest"
+)
+
+const newDriver = setting + "copt=--offload-new-driver"
+
+func TestTheNewOffloadDriverBuildsLibrariesThatCallEachOther(t *testing.T) {
+	w := workspace(t)
+	w.Run(t, "build", newDriver, "//rdc:static", "//rdc:dynamic", "@rules_sycl//examples/saxpy:saxpy_test")
+	prints(t, alone(t, w.Bin("rdc/static")), "1 4320\n")
+	prints(t, alone(t, w.Bin("rdc/dynamic")), "1 4320\n")
+	w.Run(t, "test", newDriver, "@rules_sycl//examples/saxpy:saxpy_test")
+}
+
+func TestTheNewOffloadDriverMergesArchitectures(t *testing.T) {
+	w := workspace(t)
+	w.Run(t, "build", newDriver, setting+"cuda_arch=sm_80,sm_90", setting+"hip_arch=gfx90a", "--features=-precompiled_header", "//per_target:follows_flags")
+	program := w.Bin("per_target/follows_flags")
+	prints(t, alone(t, program), "1\n")
+
+	inspection := bazeltest.Inspect(t, program)
+	sameSet(t, "architectures", inspection.Architectures, "spir64", "sm_80", "sm_90", "gfx90a")
+	if len(inspection.Images) != 3 {
+		t.Errorf("want one image for each vendor, got %+v", inspection.Images)
+	}
+	figures, err := exec.Command(bazeltest.Syclconfig(t), "kernels", program).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, figures)
+	}
+	bazeltest.Contains(t, string(figures), "sm_80", "sm_90", "gfx90a")
+}

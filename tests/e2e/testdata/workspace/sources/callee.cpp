@@ -1,0 +1,3 @@
+#include <sycl/detail/defines_elementary.hpp>
+
+SYCL_EXTERNAL int callee() { return 20; }

@@ -1,0 +1,1 @@
+int same_for_all_targets;
