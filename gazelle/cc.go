@@ -24,20 +24,20 @@ import (
 // This file lets the language share a tree with gazelle_cc. Each finds the other's
 // libraries through Gazelle's index.
 
-// sharing is what the plan means for gazelle_cc.
-type sharing struct {
-	// claimed holds the paths of the files in sycl_* rules.
-	claimed map[string]bool
+// ccSharing says how a run divides the tree between this language and gazelle_cc.
+type ccSharing struct {
+	// syclFiles holds the paths of the files in sycl_* rules.
+	syclFiles map[string]bool
 	// included holds, by package, the packages whose headers it includes. A lazy
 	// run has to index those.
 	included map[string][]string
 }
 
-func newSharing(files *scan.Result, targets map[string][]*resolve.Target) *sharing {
-	s := &sharing{map[string]bool{}, map[string][]string{}}
+func newCCSharing(files *scan.Result, targets map[string][]*resolve.Target) *ccSharing {
+	s := &ccSharing{map[string]bool{}, map[string][]string{}}
 	for _, t := range slices.Concat(slices.Collect(maps.Values(targets))...) {
 		for _, f := range t.Files {
-			s.claimed[f.Path] = true
+			s.syclFiles[f.Path] = true
 		}
 	}
 	for _, f := range files.Files {
@@ -54,18 +54,18 @@ func newSharing(files *scan.Result, targets map[string][]*resolve.Target) *shari
 // Gazelle has no way to claim a file, and gazelle_cc takes all that it is given. But
 // Gazelle hands the same list to each language in turn, so blanking a name hides it
 // from those that come later.
-func (s *sharing) hideFiles(args language.GenerateArgs) {
-	claimed := func(name string) bool { return s.claimed[path.Join(args.Rel, name)] }
+func (s *ccSharing) hideFiles(args language.GenerateArgs) {
+	inSYCLRule := func(name string) bool { return s.syclFiles[path.Join(args.Rel, name)] }
 	for _, r := range args.OtherGen {
 		files := slices.Concat(r.AttrStrings(workspace.Srcs), r.AttrStrings(workspace.Hdrs))
-		if i := slices.IndexFunc(files, claimed); i >= 0 && slices.Contains(ccKinds, r.Kind()) {
+		if i := slices.IndexFunc(files, inSYCLRule); i >= 0 && slices.Contains(ccKinds, r.Kind()) {
 			stop(fmt.Sprintf("%s: gazelle_cc has put this file in a %s, but it belongs in a SYCL rule; "+
 				"list \"@rules_sycl//gazelle\" before gazelle_cc in the languages of the gazelle_binary",
 				path.Join(args.Rel, files[i]), r.Kind()))
 		}
 	}
 	for i, name := range args.RegularFiles {
-		if claimed(name) {
+		if inSYCLRule(name) {
 			args.RegularFiles[i] = ""
 		}
 	}

@@ -6,7 +6,7 @@
 // Gazelle asks for the rules of one directory at a time, but the answer depends on
 // other directories: whether a file is SYCL, for example, depends on the headers that
 // it reaches. So the first request plans the whole run, in the stages that run.go
-// lists, and each directory then gets its share of that plan.
+// lists, and each directory then gets its share of that plan. docs/architecture.md follows a run.
 package gazelle
 
 import (

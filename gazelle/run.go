@@ -25,14 +25,14 @@ type plan struct {
 	ws *workspace.Workspace
 	// targets holds the rules to write, by package.
 	targets map[string][]*resolve.Target
-	// omitted holds what each import leaves out.
+	// omitted holds the paths that each gazelle:sycl_compile_commands leaves without a rule, by its directory.
 	omitted map[*workspace.Dir][]string
 	// sharing is set if gazelle_cc runs too.
-	sharing *sharing
+	sharing *ccSharing
 	report.Report
 }
 
-// makePlan runs each stage but the last.
+// makePlan runs the stages workspace, scan, group and resolve. GenerateRules runs the last one, write.
 func makePlan(options workspace.Options) (*plan, error) {
 	ws := workspace.Open(options)
 	imported, err := importer.Read(ws)
@@ -44,6 +44,7 @@ func makePlan(options workspace.Options) (*plan, error) {
 
 	p := &plan{ws: ws, omitted: imported.Omitted, Report: files.Report}
 	p.Append(imported.Report)
+	// If directories must become one package to break an include cycle, the files are grouped again.
 	for p.targets == nil {
 		resolved := resolve.Resolve(ws, files, group.Group(ws, files, presets))
 		for _, d := range resolved.Merge {
@@ -53,7 +54,7 @@ func makePlan(options workspace.Options) (*plan, error) {
 		p.Append(resolved.Report)
 	}
 	if options.BesideCC {
-		p.sharing = newSharing(files, p.targets)
+		p.sharing = newCCSharing(files, p.targets)
 	}
 	return p, nil
 }

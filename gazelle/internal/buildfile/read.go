@@ -3,6 +3,11 @@
 // Gazelle's own merge replaces an attribute with the generated value, and in
 // doing so drops select() branches and entries that lack "# keep". The edits
 // here change single entries of plain lists and leave all else as it is.
+// Package workspace uses the reading half, and package write the editing half.
+//
+// A value that a directive asks for gets a mark: a comment that names the directive,
+// as in "# by sycl_define". A later run can then change or remove that value when the
+// directive changes, and leave the user's own values alone.
 package buildfile
 
 import (

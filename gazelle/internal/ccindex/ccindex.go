@@ -1,5 +1,7 @@
 // Package ccindex reads the index files of gazelle_cc, which map the headers of
-// other modules to the libraries that provide them.
+// other modules to the libraries that provide them. Package workspace loads those
+// that directives name, and package scan looks in them for headers that the
+// workspace lacks.
 package ccindex
 
 import (

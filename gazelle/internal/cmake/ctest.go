@@ -54,6 +54,11 @@ func (b *Build) readTests(config string) ([]Test, error) {
 	if err != nil {
 		return nil, fmt.Errorf("CTest could not list the tests: %w", err)
 	}
+	return parseTests(text)
+}
+
+// parseTests reads CTest's list, and takes off each command the program that listTests put before it.
+func parseTests(text []byte) ([]Test, error) {
 	var reply struct {
 		Tests []struct {
 			Name       string

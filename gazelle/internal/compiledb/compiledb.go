@@ -1,5 +1,8 @@
 // Package compiledb reads from a compile_commands.json what a Bazel build needs
-// in order to compile the same sources with the same meaning.
+// in order to compile the same sources with the same meaning. Package importer
+// makes targets of the result. "The old build" is the build system that wrote the file.
+//
+// import-cmake shares two pieces: Split, and Devices.
 package compiledb
 
 import (
@@ -111,7 +114,7 @@ func parse(text []byte, dir, root string) (*Database, error) {
 	case l.db.Commands == nil && l.db.Skipped != nil:
 		return nil, fmt.Errorf("none of its sources is in this workspace: entry 1 is %s; configure the old build from this tree", l.db.Skipped[0])
 	}
-	l.hoist()
+	l.moveToBazelrc()
 	return &l.db, nil
 }
 
@@ -248,9 +251,9 @@ func (l *loader) inBuildDir(rel string) bool {
 	return is || l.inBuildDir(filepath.Dir(rel))
 }
 
-// hoist moves to the whole build what all commands agree on and Bazel has a
-// setting for.
-func (l *loader) hoist() {
+// moveToBazelrc turns what all commands agree on into flags for the whole build,
+// where Bazel has a setting for it.
+func (l *loader) moveToBazelrc() {
 	commands := l.db.Commands
 	all := func(holds func(*Command) bool) bool {
 		return commands != nil && !slices.ContainsFunc(commands, func(c *Command) bool { return !holds(c) })

@@ -261,7 +261,7 @@ func (p *parser) endDeclarator(brace bool) {
 		in = &scope{}
 	}
 	s.signature.flush()
-	sym := Symbol{Signature: s.signature.hash, Template: s.template, Instance: s.instance, Yields: s.weak, ExternC: s.externC || in.externC}
+	sym := Symbol{Signature: s.signature.hash, Template: s.template, Instance: s.instance, MayRepeat: s.weak, ExternC: s.externC || in.externC}
 	if s.instance || s.specialization {
 		sym.Arguments = s.arguments.hash | 1
 	}
@@ -285,7 +285,7 @@ func (p *parser) endDeclarator(brace bool) {
 		return
 	default:
 		defines = brace || s.assigned || s.name != "" || !s.extern && !in.class
-		sym.Variable, sym.Signature, sym.Yields = true, 0, s.weak || s.constant && !s.extern
+		sym.Variable, sym.Signature, sym.MayRepeat = true, 0, s.weak || s.constant && !s.extern
 		isPlainConstant := (s.constant || s.inline) && !s.calls && s.name == ""
 		p.outline.HasEffects = p.outline.HasEffects || defines && !in.class && !isPlainConstant
 	}

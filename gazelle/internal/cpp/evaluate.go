@@ -85,11 +85,11 @@ func (i Include) String() string {
 // Facts are the parts of a file that are live in some pass.
 type Facts struct {
 	Includes []Include
-	// Dormant are the includes that are live in no pass, and the headers that
+	// Inactive are the includes that are live in no pass, and the headers that
 	// only __has_include names.
-	Dormant []Include
-	Symbols []*Symbol
-	Defines []Macro
+	Inactive []Include
+	Symbols  []*Symbol
+	Defines  []Macro
 	// ErrorLine is the line of an #error that every pass reaches, or 0.
 	ErrorLine int
 	// NamesSYCL is true if the code has "sycl::"; Launches, if it seems to
@@ -305,7 +305,7 @@ func (e *evaluator) facts() Facts {
 		}
 		if e.live[i] == 0 {
 			if incomplete = true; it.op == opInclude && isHeaderName(it.name) {
-				f.Dormant = append(f.Dormant, Include{Name: unquote(it.name), Line: int(it.line), Angled: it.name[0] == '<'})
+				f.Inactive = append(f.Inactive, Include{Name: unquote(it.name), Line: int(it.line), Angled: it.name[0] == '<'})
 			}
 			continue
 		}
@@ -333,7 +333,7 @@ func (e *evaluator) facts() Facts {
 				sym := &own[j]
 				if !always {
 					conditional := *sym
-					conditional.Yields, sym = true, &conditional
+					conditional.MayRepeat, sym = true, &conditional
 				}
 				f.Symbols = append(f.Symbols, sym)
 			}
@@ -355,7 +355,7 @@ func (e *evaluator) facts() Facts {
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.probed)) {
 		if !e.included[name] {
-			f.Dormant = append(f.Dormant, Include{Name: name, Optional: true})
+			f.Inactive = append(f.Inactive, Include{Name: name, Optional: true})
 		}
 	}
 	if incomplete {

@@ -2,7 +2,10 @@
 //
 // Parse reduces a file to an Outline, which depends on nothing but its bytes.
 // Outline.Evaluate then runs the conditional directives, once for each pass
-// of the compiler, and returns the Facts that hold in any of them.
+// of the compiler, and returns the Facts that hold in any of them. Text is live
+// in a pass if the conditions around it may be true there.
+//
+// Package scan and import-cmake call it for each file. It opens no file itself.
 package cpp
 
 import (

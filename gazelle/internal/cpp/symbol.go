@@ -40,9 +40,9 @@ type Symbol struct {
 	// Template is set on templates, their specializations and instantiations;
 	// Instance on explicit instantiations.
 	Template, Instance bool
-	// Yields says that another file may define the symbol too: it is weak, a
+	// MayRepeat says that another file may define the symbol too: it is weak, a
 	// constant, or under a condition that may not hold.
-	Yields bool
+	MayRepeat bool
 }
 
 // FullName returns the name with all its scopes.

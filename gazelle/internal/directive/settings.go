@@ -1,4 +1,6 @@
 // Package directive parses the "# gazelle:sycl_*" comments of build files.
+// Package workspace applies those of each directory to its parent's Settings, and
+// the later stages read the result.
 package directive
 
 import (

@@ -1,5 +1,6 @@
 // Package graph has algorithms for directed graphs. They take linear time and
-// do not recurse, so a path may be as long as the graph is large.
+// do not recurse, so a path may be as long as the graph is large. Packages scan,
+// group and resolve run them on includes and on dependencies.
 package graph
 
 import "slices"

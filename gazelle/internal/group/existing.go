@@ -57,7 +57,7 @@ func (g *grouper) mustLeave(r *workspace.Rule, m workspace.Member) bool {
 	f := g.scanned.File(m.Path)
 	switch {
 	case d == nil:
-		return (workspace.KindOf(m.Path) != workspace.OtherFile || m.Attr == workspace.TextualHdrs) && g.isWithdrawn(r, m)
+		return (workspace.KindOf(m.Path) != workspace.OtherFile || m.Attr == workspace.TextualHdrs) && g.isDeletedOrExcluded(r, m)
 	case d.Package() != g.pkg:
 		return true // Its directory has become a package.
 	case !r.LooksGenerated || r.Imported || r.Role != workspace.Library || !g.isLibraryName(r.Name) || f == nil || f.Outline == nil:
@@ -65,7 +65,7 @@ func (g *grouper) mustLeave(r *workspace.Rule, m workspace.Member) bool {
 	case m.Attr == workspace.Srcs && f.Role != workspace.Library:
 		return !g.hasDependentWithoutMain(r)
 	case m.Attr == workspace.Srcs && f.Kind.IsSource() && slices.ContainsFunc(f.IncludedBy, func(by *scan.File) bool { return by.Dir.Package() == g.pkg && by.Role == workspace.Library }):
-		return !mayBeAlsoCompiled(r, f)
+		return !mayAlsoBeCompiled(r, f)
 	case m.Attr == workspace.TextualHdrs && f.Compiled():
 		// Nothing includes it any more. A lazy run cannot know that.
 		return !g.ws.Lazy() && !lists(r, f, workspace.Srcs) && !g.mayBeIncluded(f)
@@ -87,9 +87,9 @@ func (g *grouper) hasDependentWithoutMain(library *workspace.Rule) bool {
 	})
 }
 
-// mayBeAlsoCompiled reports whether a source that is included may be meant for
+// mayAlsoBeCompiled reports whether a source that is included may be meant for
 // both uses, as a template is, or a kernel that macros make variants of.
-func mayBeAlsoCompiled(r *workspace.Rule, f *scan.File) bool {
+func mayAlsoBeCompiled(r *workspace.Rule, f *scan.File) bool {
 	return lists(r, f, workspace.TextualHdrs) || lists(r, f, workspace.Hdrs) ||
 		slices.ContainsFunc(f.Facts.Symbols, func(sym *cpp.Symbol) bool { return sym.Template }) ||
 		slices.ContainsFunc(f.IncludedBy, func(other *scan.File) bool { return other.Facts.Defines != nil })
@@ -102,14 +102,14 @@ func lists(r *workspace.Rule, f *scan.File, attr string) bool {
 // mayBeIncluded reports whether a dead branch or a macro may include a file.
 func (g *grouper) mayBeIncluded(f *scan.File) bool {
 	return slices.ContainsFunc(g.scanned.Files, func(other *scan.File) bool {
-		return slices.ContainsFunc(other.Facts.Dormant, func(inc cpp.Include) bool { return filepath.Base(inc.Name) == filepath.Base(f.Path) }) ||
+		return slices.ContainsFunc(other.Facts.Inactive, func(inc cpp.Include) bool { return filepath.Base(inc.Name) == filepath.Base(f.Path) }) ||
 			slices.ContainsFunc(other.Includes, func(inc scan.Include) bool { return inc.File == nil && (inc.Computed || inc.Candidates != nil) })
 	})
 }
 
-// isWithdrawn reports whether a listed file that Gazelle's walk did not find has
+// isDeletedOrExcluded reports whether a listed file that Gazelle's walk did not find has
 // been deleted, or excluded in order to drop it from a generated rule.
-func (g *grouper) isWithdrawn(r *workspace.Rule, m workspace.Member) bool {
+func (g *grouper) isDeletedOrExcluded(r *workspace.Rule, m workspace.Member) bool {
 	if _, err := os.Lstat(filepath.Join(g.ws.Config.RepoRoot, m.Path)); err != nil {
 		return !g.pkg.MayDeclare(m.Value)
 	}

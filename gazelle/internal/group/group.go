@@ -51,16 +51,18 @@ type Target struct {
 	// Obsolete says that the rule has lost all its files.
 	Obsolete bool
 
-	// HasRival says that another library of its package defines one of its symbols.
+	// HasRival says that another library of its package defines one of its symbols,
+	// as when cpu.cpp and gpu.cpp each define solve(). No program can link both.
 	HasRival bool
-	// Variant is the one of several such libraries that a new program was made for.
+	// Variant is set where one main gives a new program for each of those libraries,
+	// such as main_cpu and main_gpu. It is the library that this program links.
 	Variant *Target
 
 	// Import is nil unless an import wrote the rule, or does so now.
 	Import *Import
 }
 
-// An Import is what an import knows of a target.
+// An Import is what gazelle:sycl_compile_commands knows of a target.
 type Import struct {
 	// Command is how the other build system compiles the sources. It is nil unless
 	// the import is running.
@@ -87,7 +89,7 @@ type Preset struct {
 	Extras     []*Preset
 }
 
-// Presets are the outcome of an import.
+// Presets are what package importer has decided, which Group takes as given.
 type Presets struct {
 	Targets []*Preset
 	// Headers are files to list although no source includes them, by directory.

@@ -60,7 +60,8 @@ func Read(ws *workspace.Workspace) (*Import, error) {
 
 func (im *Import) read(top *workspace.Dir) error {
 	ws := im.ws
-	again := slices.ContainsFunc(top.File.Directives, func(each rule.Directive) bool { return each.Key == "sycl_omit" })
+	// An import leaves a gazelle:sycl_omit behind, so that shows an earlier one.
+	repeated := slices.ContainsFunc(top.File.Directives, func(each rule.Directive) bool { return each.Key == "sycl_omit" })
 	var databases []*compiledb.Database
 	for _, name := range top.Settings.Import.Files {
 		file := name
@@ -68,7 +69,7 @@ func (im *Import) read(top *workspace.Dir) error {
 			file = path.Join(ws.Config.RepoRoot, name)
 		}
 		db, err := compiledb.Load(file, ws.Config.RepoRoot)
-		if errors.Is(err, compiledb.ErrMissing) && again {
+		if errors.Is(err, compiledb.ErrMissing) && repeated {
 			im.Note(nil, `%s is gone, so the rules stay as they were imported; you can remove "# gazelle:sycl_compile_commands"`, name)
 			return nil
 		} else if err != nil {
@@ -87,7 +88,7 @@ func (im *Import) read(top *workspace.Dir) error {
 
 	// A first import also replaces what Gazelle inferred before.
 	release := func(r *workspace.Rule) {
-		if !r.Replaced && !r.ImportedHeaders && r.Dir.TakesFiles() && (r.Imported || !again && r.LooksGenerated && len(r.Members) > 0) {
+		if !r.Replaced && !r.ImportedHeaders && r.Dir.TakesFiles() && (r.Imported || !repeated && r.LooksGenerated && len(r.Members) > 0) {
 			ws.Release(r)
 		}
 	}

@@ -147,7 +147,7 @@ func (r *resolver) provides(t *Target, l label.Label) bool {
 // dependency that cannot be read, and so not from the label l.
 func (r *resolver) mayProvide(t *Target, s site, l label.Label) bool {
 	return s.Override == nil && !t.IsNew() &&
-		(r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.Outside(t.Rule).UnknownHeaders || r.ws.SeesNamesake(t.Rule, s.Name))
+		(r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.Outside(t.Rule).UnknownHeaders || r.ws.SeesLibraryNamedAfter(t.Rule, s.Name))
 }
 
 // isProven reports whether an existing rule, which does not seem to have a label,
@@ -214,7 +214,8 @@ func (r *resolver) compilersLacking(t *Target, s site, l label.Label) (lacking [
 	return lacking, compiled
 }
 
-// exposes reports whether those who include t's headers may reach a file of it.
+// exposes reports whether t's dependents may reach one of its files through its headers.
+// What that file includes is then needed in deps, and not in implementation_deps.
 func (r *resolver) exposes(t *Target, f *scan.File) bool {
 	if t.Import != nil || !r.groups.Holds(t.Target, f) || slices.Contains(r.groups.Holders[f.ID], group.Holder{Target: t.Target, Exports: true}) {
 		return true

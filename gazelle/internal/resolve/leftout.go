@@ -33,7 +33,7 @@ func (r *resolver) reportFiles() {
 
 	var macros, switchedOff []string
 	hasDeadSYCL := r.files.Reaching(func(f *scan.File) bool {
-		found := !f.SYCL && f.Facts.Undefined != nil && slices.ContainsFunc(f.Facts.Dormant, func(inc cpp.Include) bool { return wellknown.MeansSYCL(inc.Name) })
+		found := !f.SYCL && f.Facts.Undefined != nil && slices.ContainsFunc(f.Facts.Inactive, func(inc cpp.Include) bool { return wellknown.MeansSYCL(inc.Name) })
 		if found {
 			macros = append(macros, f.Facts.Undefined...)
 		}
@@ -49,7 +49,7 @@ func (r *resolver) reportFiles() {
 		case f.Err != nil:
 			r.reportUnread(f, holders != nil)
 		case isMissed && !pkg.TakesFiles():
-			r.reportClosed(pkg)
+			r.reportUnchangeable(pkg)
 		case isMissed && f.Kind == workspace.Misnamed:
 			r.Warn(report.BadFile, f.Path, "Bazel does not compile a file with this extension; rename it to %s.cpp", f.Stem())
 		case isMissed && group.Obstacle(f) != "":
@@ -87,8 +87,8 @@ func (r *resolver) reportUnread(f *scan.File, listed bool) {
 	r.Warn(report.BadFile, place, "not scanned: %s; %s", reason, outcome)
 }
 
-// reportClosed says why a package takes no new files.
-func (r *resolver) reportClosed(pkg *workspace.Dir) {
+// reportUnchangeable says why a package takes no new files.
+func (r *resolver) reportUnchangeable(pkg *workspace.Dir) {
 	const silence = `silence this with "# gazelle:sycl_generate false"`
 	if pkg.BuildError != nil {
 		r.Warn(report.BadFile, "//"+pkg.Path, "cannot evaluate the build file, so it is left as it is (%v); %s", pkg.BuildError, silence)

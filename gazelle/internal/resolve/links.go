@@ -13,9 +13,10 @@ import (
 // This file finds the libraries that a new target needs only for linking. It links
 // a library only if that is certain, and otherwise asks the user.
 //
-// A library defers a need that it cannot meet itself: because its rule exists, or
-// there is a choice, or the link would close a cycle. The programs that link that
-// library then meet the need, or ask.
+// A need is a declaration whose definition is in another target; symbols.go finds
+// them. To meet a need is to depend on that target. A library cannot do so if its rule
+// already exists, if several targets define the symbol, or if the dependency would
+// close a cycle. It then defers the need: the programs that link the library meet it, or ask.
 
 // A link is a library that a target needs for a symbol. need is nil if the reason is another.
 type link struct {
@@ -69,7 +70,7 @@ func (r *resolver) link() (questions []question) {
 		}
 		for s := range r.sites(t) {
 			if s.File != nil && hasNeeds[s.File.ID] && r.usedBy(t, s.Include) != nil {
-				own = append(own, r.needsBehind(s.File, needs, behind)...)
+				own = append(own, r.needsOfHeader(s.File, needs, behind)...)
 			}
 		}
 		if own != nil {
@@ -84,7 +85,7 @@ func (r *resolver) link() (questions []question) {
 		}
 	}
 
-	// A link for a name that the target never uses is the first to give way.
+	// To break a cycle, first defer the links for names that the target declares but never uses.
 	r.deferCyclicLinks(func(t *Target, n *need) bool { return !r.mentions(t, n) })
 	r.deferCyclicLinks(func(*Target, *need) bool { return true })
 	leadsToDeferred := r.graph(r.successors).Reversed().Reach(func(id int) bool { return r.targets[id].deferred != nil })
@@ -96,8 +97,8 @@ func (r *resolver) link() (questions []question) {
 	return questions
 }
 
-// needsBehind returns the needs of a header and of those that it includes from its own library.
-func (r *resolver) needsBehind(header *scan.File, needs [][]*need, cache map[*scan.File][]*need) []*need {
+// needsOfHeader returns the needs of a header and of those that it includes from its own library.
+func (r *resolver) needsOfHeader(header *scan.File, needs [][]*need, cache map[*scan.File][]*need) []*need {
 	found, known := cache[header]
 	if library := r.groups.Library(header); !known && !library.HoldsImportedHeaders() {
 		seen := map[*scan.File]bool{header: true}
@@ -124,7 +125,7 @@ func (r *resolver) meet(t *Target, n *need) {
 			library.RDC = library.RDC || library.isLibrary() && library.isGenerated()
 		}
 	}
-	// What the target or a library that it includes has already is someone's choice.
+	// If the target, or a library that it includes, already has one of the definers, that choice stands.
 	has := func(definer *Target) bool {
 		return slices.Contains(t.uses, definer) || slices.ContainsFunc(t.links, func(l link) bool { return l.library == definer && l.need == nil })
 	}

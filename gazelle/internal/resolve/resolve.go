@@ -52,7 +52,8 @@ type Target struct {
 	// define its symbols.
 	uses  []*Target
 	links []link
-	// deferred holds the declarations that it leaves to the programs that link it.
+	// deferred holds the declarations whose library it does not link itself. The
+	// programs above it must; see links.go.
 	deferred []*need
 	// wanted holds what its includes and links ask for.
 	wanted map[label.Label]*dependency
@@ -65,8 +66,8 @@ type Target struct {
 	implements, usedIndirectly bool
 	// inCycle is the same number for libraries that include each other, or 0.
 	inCycle int
-	// related says that it is SYCL or has to do with SYCL. written says that this
-	// language also maintains its rule.
+	// related says that it is SYCL, or depends on SYCL, or is needed by such a target;
+	// see chooseWritten. written says that this language also maintains its rule.
 	related, written bool
 }
 

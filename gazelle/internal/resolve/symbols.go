@@ -178,7 +178,7 @@ func (r *resolver) match(n *need, definitions map[string]map[*scan.File][]defini
 		found = narrow(found, func(d definition) bool { return d.symbol.Signature == sym.Signature })
 	}
 	if n.included = found != nil; !n.included {
-		found = r.namesakes(n, definitions[sym.Word()])
+		found = r.definitionsByName(n, definitions[sym.Word()])
 	}
 	definerOf := map[scan.Identity]*Target{}
 	for _, d := range found {
@@ -195,9 +195,9 @@ func (r *resolver) match(n *need, definitions map[string]map[*scan.File][]defini
 	n.definers = distinct(n.definers)
 }
 
-// namesakes returns the definitions that agree with a declaration which none of
+// definitionsByName returns the definitions that agree with a declaration which none of
 // them includes. Of a very common name, only those in its own package count.
-func (r *resolver) namesakes(n *need, byFile map[*scan.File][]definition) (found []definition) {
+func (r *resolver) definitionsByName(n *need, byFile map[*scan.File][]definition) (found []definition) {
 	const many = 32
 	files := maps.Keys(byFile)
 	if len(byFile) > many {

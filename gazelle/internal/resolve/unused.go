@@ -36,13 +36,13 @@ func (r *resolver) isUnused(t *Target, dep workspace.Dep) bool {
 		return false
 	case dep.Mark == resolveMark:
 		return !slices.ContainsFunc(t.Files, func(f *scan.File) bool {
-			return slices.ContainsFunc(f.Facts.Dormant, func(inc cpp.Include) bool { l := r.ws.Override(f.Dir, inc.Name); return l != nil && *l == dep.Label })
+			return slices.ContainsFunc(f.Facts.Inactive, func(inc cpp.Include) bool { l := r.ws.Override(f.Dir, inc.Name); return l != nil && *l == dep.Label })
 		})
 	}
 	// Only what Gazelle seems to have written is Gazelle's to remove. A lazy run
 	// cannot see what the users of a library get through it.
 	library := r.byLabel[dep.Label]
-	return t.Rule.LooksGenerated && !(r.ws.Lazy() && t.isLibrary()) && library != nil && r.isInert(library) && r.givesNothing(t, library)
+	return t.Rule.LooksGenerated && !(r.ws.Lazy() && t.isLibrary()) && library != nil && r.servesOnlyIncluders(library) && r.givesNothing(t, library)
 }
 
 // givesNothing reports whether a library, with all that only it leads to, gives a
@@ -58,7 +58,7 @@ func (r *resolver) givesNothing(t, library *Target) bool {
 	// for the libraries of its own includes.
 	names, seen := map[string]bool{}, setOf(t.Files)
 	for queue := slices.Clone(t.Files); len(queue) > 0; queue = queue[1:] {
-		for _, inc := range queue[0].Facts.Dormant {
+		for _, inc := range queue[0].Facts.Inactive {
 			names[path.Base(inc.Name)] = true
 		}
 		for _, inc := range queue[0].Includes {
@@ -76,7 +76,7 @@ func (r *resolver) givesNothing(t, library *Target) bool {
 			return false
 		}
 		other := r.byLabel[rule.Label()]
-		if other == nil || !r.isInert(other) || needsRuntime && rule.SYCL || slices.ContainsFunc(other.Files, mayInclude) {
+		if other == nil || !r.servesOnlyIncluders(other) || needsRuntime && rule.SYCL || slices.ContainsFunc(other.Files, mayInclude) {
 			return true
 		}
 		for s := range r.sites(t) {
@@ -90,8 +90,8 @@ func (r *resolver) givesNothing(t, library *Target) bool {
 	})
 }
 
-// isInert reports whether a library matters only to those who include its headers.
-func (r *resolver) isInert(t *Target) bool {
+// servesOnlyIncluders reports whether a library matters only to those who include its headers.
+func (r *resolver) servesOnlyIncluders(t *Target) bool {
 	if t.Rule == nil || !t.Rule.LooksGenerated || t.Rule.Defines != nil || t.HasUnscanned || t.implements || t.usedIndirectly || len(t.Files) == len(t.Sources) {
 		return false
 	}

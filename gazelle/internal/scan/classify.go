@@ -29,10 +29,11 @@ func (r *Result) includeGraph(follow func(from *File, inc Include) bool) graph.G
 	return g
 }
 
-// A spreader reports, by File.ID, whether each file matches or includes one that does.
-type spreader func(match func(*File) bool) []bool
+// An includeSearch reports, by File.ID, whether each file matches or includes one that does.
+type includeSearch func(match func(*File) bool) []bool
 
-func (r *Result) spreadAlong(follow func(from *File, inc Include) bool) spreader {
+// spreadAlong returns a search that follows only some includes.
+func (r *Result) spreadAlong(follow func(from *File, inc Include) bool) includeSearch {
 	includedBy := r.includeGraph(follow).Reversed()
 	return func(match func(*File) bool) []bool {
 		return includedBy.Reach(func(id int) bool { return match(r.Files[id]) })
@@ -50,7 +51,7 @@ func (s *scanner) classify() {
 		f.Includes = slices.DeleteFunc(f.Includes, func(inc Include) bool {
 			dead := f.SYCL && inc.Passes&cpp.SYCL == 0
 			if dead {
-				f.Facts.Dormant = append(f.Facts.Dormant, inc.Include)
+				f.Facts.Inactive = append(f.Facts.Inactive, inc.Include)
 			} else if inc.File != nil && inc.File != f {
 				inc.File.IncludedBy = append(inc.File.IncludedBy, f)
 			}
@@ -125,11 +126,11 @@ func (s *scanner) findSYCL() {
 	isSYCL := reaching(liveIn(cpp.SYCL), func(f *File) bool {
 		return f.Kind != workspace.CSource && (forced[f.ID] == cpp.Yes || usesExternal[f.ID] || f.Facts.NamesSYCL && unread[f.ID])
 	})
-	insists := func(f *File) bool {
+	mustBeSYCL := func(f *File) bool {
 		return forced[f.ID] == cpp.Yes || f.Facts.NamesSYCL && f.Facts.Launches && unread[f.ID] && !slices.ContainsFunc(f.Includes, func(inc Include) bool { return inc.MeansSYCL })
 	}
-	mayNeed := reaching(liveIn(cpp.PlainCxx), insists)
-	needs := reaching(func(inc Include) bool { return inc.Sure(cpp.PlainCxx) }, insists)
+	mayNeed := reaching(liveIn(cpp.PlainCxx), mustBeSYCL)
+	needs := reaching(func(inc Include) bool { return inc.Sure(cpp.PlainCxx) }, mustBeSYCL)
 	needsInC := reaching(func(inc Include) bool { return inc.Sure(cpp.PlainC) }, func(*File) bool { return false })
 	for id, f := range s.Files {
 		if f.SYCL = isSYCL[id]; f.SYCL && needs[id] {

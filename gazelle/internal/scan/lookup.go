@@ -224,7 +224,7 @@ func (s *scanner) outside(from *File, user *workspace.Rule, inc cpp.Include) Fou
 	if found.Libraries == nil && (wellknown.IsSystemHeader(name) || wellknown.MayBeSYCLImplementation(name)) {
 		return Found{System: true}
 	}
-	found.Foreign = s.ws.SeesNamesake(user, name) || slices.ContainsFunc(found.Libraries, func(l label.Label) bool { return s.ws.SeesLabel(user, l) })
+	found.Foreign = s.ws.SeesLibraryNamedAfter(user, name) || slices.ContainsFunc(found.Libraries, func(l label.Label) bool { return s.ws.SeesLabel(user, l) })
 	return found
 }
 

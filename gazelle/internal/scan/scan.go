@@ -4,6 +4,9 @@
 //
 // It is the second stage of a run, after package workspace. Each file is read
 // once, and the work grows in step with the tree. Package group takes the Result.
+//
+// An include root, or just root, is a directory that must be on the include path:
+// for #include "a/b.h" and the file include/a/b.h, it is include.
 package scan
 
 import (

@@ -45,7 +45,7 @@ func Rivals(sources []*File) map[*File]*cpp.Symbol {
 	rivals, first := map[*File]*cpp.Symbol{}, map[Identity]*File{}
 	for _, f := range sources {
 		for _, sym := range f.Facts.Symbols {
-			if sym.Linkage != cpp.Defined || sym.Yields || sym.Template && sym.Arguments == 0 {
+			if sym.Linkage != cpp.Defined || sym.MayRepeat || sym.Template && sym.Arguments == 0 {
 				continue
 			}
 			if other := first[IdentityOf(sym)]; other == nil {

@@ -190,7 +190,7 @@ func (w *Workspace) readMentions(d *Dir, c buildfile.Call) {
 			if isData {
 				w.reserved[file] = true
 			}
-			if rel, _ := Split(file); rel == d.Path || w.reachedInto[rel] {
+			if rel, _ := Split(file); rel == d.Path || w.namedFromAbove[rel] {
 				continue
 			}
 			if info, err := os.Lstat(path.Join(w.Config.RepoRoot, file)); err == nil && !info.IsDir() || key == "outs" || key == "out" {
@@ -243,7 +243,7 @@ func (w *Workspace) glob(pkg *Dir, include, exclude []string) (found []string) {
 // packages, unless one of them already is.
 func (w *Workspace) keepInPackage(pkg, file string) {
 	var between []string
-	for rel, _ := Split(file); len(rel) > len(pkg) && !w.reachedInto[rel]; rel, _ = Split(rel) {
+	for rel, _ := Split(file); len(rel) > len(pkg) && !w.namedFromAbove[rel]; rel, _ = Split(rel) {
 		if !w.IsDir(rel) {
 			continue
 		}
@@ -253,7 +253,7 @@ func (w *Workspace) keepInPackage(pkg, file string) {
 		between = append(between, rel)
 	}
 	for _, rel := range between {
-		w.reachedInto[rel] = true
+		w.namedFromAbove[rel] = true
 		if d := w.dirs[rel]; d != nil {
 			d.JoinsParent = true
 		}

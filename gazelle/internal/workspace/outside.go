@@ -82,9 +82,9 @@ func (o Outside) Has(match func(label.Label) bool) bool {
 	return false
 }
 
-// SeesNamesake reports whether r has a library that cannot be read and is named
+// SeesLibraryNamedAfter reports whether r has a library that cannot be read and is named
 // after a header, as @fmt is after fmt/core.h. r may be nil.
-func (w *Workspace) SeesNamesake(r *Rule, header string) bool {
+func (w *Workspace) SeesLibraryNamedAfter(r *Rule, header string) bool {
 	first, _, _ := strings.Cut(header, "/")
 	name := strings.ToLower(Stem(first))
 	isName := func(word string) bool {

@@ -23,7 +23,8 @@ const (
 // FileAttrs holds the attributes that list a rule's files.
 var FileAttrs = []string{Srcs, Hdrs, TextualHdrs}
 
-// ImportMark is the mark on the rules and values that an import wrote.
+// ImportMark is the mark on the rules and values that an import wrote: the comment
+// "# by sycl_compile_commands". Package buildfile explains marks.
 const ImportMark = "sycl_compile_commands"
 
 // Role is what a rule builds.
@@ -54,7 +55,8 @@ type Rule struct {
 	// Imported says that the rule has ImportMark. ImportedHeaders says that it is
 	// also a library without sources, which holds the headers of its package.
 	Imported, ImportedHeaders bool
-	// Replaced says that Release has moved some of Members to Released.
+	// Replaced says that a running import decides anew about the rule's files.
+	// Release has then moved those that may be removed from Members to Released.
 	Replaced bool
 	TestOnly bool
 
@@ -107,6 +109,7 @@ type Dep struct {
 type Flags struct {
 	Macros []cpp.Macro
 	// Forced, Roots and QuoteRoots are the operands of -include, -I and -iquote.
+	// A root is a directory of the include path.
 	Forced, Roots, QuoteRoots []string
 }
 

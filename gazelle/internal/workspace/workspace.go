@@ -2,8 +2,10 @@
 // directories, the directives in force in each, and the rules that its build
 // files declare. It is the first stage of a run, and reads no source.
 //
-// Directories are read when they are first asked for, so a lazy run reads only
-// those that it needs.
+// A lazy run is one with Gazelle's flag -index=lazy or -index=none. It reads only the
+// directories to update and those that they lead to, so a directory is read when it
+// is first asked for. An import is a run of gazelle:sycl_compile_commands, which
+// package importer carries out.
 package workspace
 
 import (
@@ -37,7 +39,7 @@ type Options struct {
 	// with their subdirectories if Recursive is set.
 	Update    []string
 	Recursive bool
-	// BesideCC says that another language, gazelle_cc, writes the cc_* rules.
+	// BesideCC says that the same Gazelle also runs gazelle_cc, which then writes the cc_* rules.
 	BesideCC bool
 }
 
@@ -53,10 +55,10 @@ type Workspace struct {
 	dirs   map[string]*Dir
 	rules  map[label.Label]*Rule
 	listed map[string][]*Rule // by the path of a file
-	// reachedInto holds the directories whose files a rule above them names.
-	reachedInto map[string]bool
-	reserved    map[string]bool
-	module      moduleFile
+	// namedFromAbove holds the directories whose files a rule above them names.
+	namedFromAbove map[string]bool
+	reserved       map[string]bool
+	module         moduleFile
 	// flagValues holds the labels that .bazelrc gives to each label_flag.
 	flagValues map[label.Label][]string
 
@@ -73,17 +75,17 @@ type Workspace struct {
 // Open reads the whole workspace, or in a lazy run the directories to update.
 func Open(opts Options) *Workspace {
 	w := &Workspace{
-		Options:     opts,
-		dirs:        map[string]*Dir{},
-		rules:       map[label.Label]*Rule{},
-		listed:      map[string][]*Rule{},
-		reachedInto: map[string]bool{},
-		reserved:    map[string]bool{},
-		evaluator:   buildfile.Evaluator{Root: opts.Config.RepoRoot},
-		indexes:     map[string]ccindex.Index{},
-		indexed:     map[label.Label]bool{},
-		protos:      map[protoOutput][]label.Label{},
-		inherited:   map[string]map[*Rule]cpp.Macro{},
+		Options:        opts,
+		dirs:           map[string]*Dir{},
+		rules:          map[label.Label]*Rule{},
+		listed:         map[string][]*Rule{},
+		namedFromAbove: map[string]bool{},
+		reserved:       map[string]bool{},
+		evaluator:      buildfile.Evaluator{Root: opts.Config.RepoRoot},
+		indexes:        map[string]ccindex.Index{},
+		indexed:        map[label.Label]bool{},
+		protos:         map[protoOutput][]label.Label{},
+		inherited:      map[string]map[*Rule]cpp.Macro{},
 	}
 	if opts.Config.RepoName != "rules_sycl" {
 		w.evaluator.Module = opts.Config.RepoName
@@ -123,7 +125,7 @@ type Dir struct {
 	// Package importer sets it.
 	Imported bool
 
-	// subdirsJoin says that no directory below it becomes a package.
+	// subdirsJoin says that no directory below it becomes a package, as below include/.
 	subdirsJoin bool
 	others      otherRules
 }
@@ -209,7 +211,7 @@ func (w *Workspace) Dir(rel string) *Dir {
 	case d.Parent != nil && !d.Ignored:
 		conventional := name == "include" || name == "src" && d.Parent.HasSubdir("include")
 		d.subdirsJoin = d.Parent.subdirsJoin || d.updateOnly || conventional && !d.Parent.Package().Ignored
-		d.JoinsParent = d.subdirsJoin || w.reachedInto[rel]
+		d.JoinsParent = d.subdirsJoin || w.namedFromAbove[rel]
 	}
 	return d
 }

@@ -1,5 +1,8 @@
 // Package bzl runs the rules' own Starlark, so that syclconfig and a build
-// cannot disagree. That code reports wrong input in its results, so a failure
+// cannot disagree. Packages settings, features and detect call the files that
+// sycl/private/embed.go embeds.
+//
+// That code reports wrong input in its results, so a failure
 // here is a bug, and panics.
 package bzl
 

@@ -1,4 +1,6 @@
 // Package compdb makes a compile_commands.json for clangd from Bazel's action graph.
+// It is the work behind "syclconfig compdb": actions.go picks one action for each source,
+// flags.go removes the flags that clangd does not take, and view.go adds those for SYCL.
 package compdb
 
 import (

@@ -31,16 +31,16 @@ func editorFlags(flags []string, paths workspace.Paths) []string {
 			kept = append(kept, flag, flags[i+1])
 			i++
 		case flag == "-Xclang" && i+1 < len(flags):
-			kept = append(kept, flag, withLastingPath(flags[i+1], paths))
+			kept = append(kept, flag, withAbsolutePath(flags[i+1], paths))
 			i++
 		default:
-			kept = append(kept, withLastingPath(flag, paths))
+			kept = append(kept, withAbsolutePath(flag, paths))
 		}
 	}
 	return kept
 }
 
-func withLastingPath(flag string, paths workspace.Paths) string {
+func withAbsolutePath(flag string, paths workspace.Paths) string {
 	if match := bazelPath.FindStringSubmatch(flag); match != nil {
 		return match[1] + paths.Abs(match[2])
 	}

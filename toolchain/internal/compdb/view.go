@@ -15,6 +15,9 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/settings"
 )
 
+// A view is the way in which the editor sees SYCL files: as the host pass does, or
+// with the macros of one device.
+//
 // clangd cannot parse a file as a device pass does: given -fsycl, it switches
 // to the host's triple and turns SYCL off. So every view is a host parse, and a
 // device's view adds that device's macros once the SYCL headers have been read.

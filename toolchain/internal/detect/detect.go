@@ -1,5 +1,6 @@
 // Package detect finds the architectures of this machine's GPUs and CPU, by
-// running sycl/private/settings/probe.bzl as Bazel does.
+// running sycl/private/settings/probe.bzl as Bazel does for the value "native".
+// The commands detect, flags and doctor of syclconfig use it.
 package detect
 
 import (

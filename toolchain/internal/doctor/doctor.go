@@ -1,4 +1,7 @@
 // Package doctor finds out why a SYCL program does not build or run on this machine.
+// It is the work behind "syclconfig doctor". Examine asks Bazel for the toolchain (toolchain.go),
+// and the SYCL runtime and the system for the devices (machine.go). It then reads the program's
+// images (program.go), and predicts which code each device would run (choose.go).
 package doctor
 
 import (

@@ -25,8 +25,8 @@ func fakeRuntime(t *testing.T, onCUDA string) syclRuntime {
 }
 
 func TestAnAdapterThatCrashesOrHangsIsNamed(t *testing.T) {
-	defer func(old time.Duration) { patience = old }(patience)
-	patience = 2 * time.Second
+	defer func(old time.Duration) { toolTimeout = old }(toolTimeout)
+	toolTimeout = 2 * time.Second
 	for behaviour, want := range map[string]string{"kill -SEGV $$": "segmentation fault", "sleep 600": "no answer in 2s"} {
 		var m machine
 		m.ask(t.Context(), fakeRuntime(t, behaviour))

@@ -11,12 +11,12 @@ import (
 	"time"
 )
 
-// patience is how long a tool may take.
-var patience = 20 * time.Second
+// toolTimeout is how long a tool may take.
+var toolTimeout = 20 * time.Second
 
 // runTool runs a program that a broken driver could make crash or hang.
 func runTool(ctx context.Context, env []string, name string, args ...string) (stdout, stderr string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Env = append(cmd.Environ(), env...)
@@ -31,19 +31,19 @@ func runTool(ctx context.Context, env []string, name string, args ...string) (st
 	go func() { done <- cmd.Run() }()
 	select {
 	case err = <-done:
-	case <-time.After(patience + 2*cmd.WaitDelay):
+	case <-time.After(toolTimeout + 2*cmd.WaitDelay):
 	}
 	if ctx.Err() != nil {
-		return "", "", fmt.Errorf("%s gave no answer in %v", filepath.Base(name), patience)
+		return "", "", fmt.Errorf("%s gave no answer in %v", filepath.Base(name), toolTimeout)
 	}
 	if err != nil {
-		err = fmt.Errorf("%s: %w%s", name, err, lastWords(errOut.String()))
+		err = fmt.Errorf("%s: %w%s", name, err, lastMessage(errOut.String()))
 	}
 	return out.String(), errOut.String(), err
 }
 
-// lastWords returns the last line of a tool's messages that is not from the log of the runtime's loader.
-func lastWords(stderr string) (words string) {
+// lastMessage returns the last line of a tool's messages that is not from the log of the runtime's loader.
+func lastMessage(stderr string) (words string) {
 	for line := range strings.Lines(stderr) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "<LOADER>") {
 			words = ": " + line

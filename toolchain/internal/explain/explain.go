@@ -1,4 +1,6 @@
 // Package explain gathers what the passes of a build say about their use of precompiled headers.
+// Each pass writes a small report beside its output. "syclconfig explain" has Bazel build
+// those, and prints what this package reads from them.
 package explain
 
 import (
@@ -18,7 +20,8 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/workspace"
 )
 
-// What a pass read in place of the headers' text.
+// The kinds of precompiled header that a pass can have used. A lean one is a copy of
+// the whole one that a device pass reads faster; docs/precompiled-headers.md explains it.
 const (
 	None     = "none"
 	Whole    = "whole"
@@ -133,8 +136,9 @@ func Parse(text string) (Pass, error) {
 		fields["repeated"] == "true", label("reason"), fields["remedy"], fields["dropped"], fields["bodies"], fields["through"]}, nil
 }
 
-// HeaderThatWouldPay returns the header through which most of a target's sources reach SYCL
-// without a precompiled header, and their number. Of equals it takes the outermost, which holds the most.
+// HeaderThatWouldPay suggests a precompiled_header for a target. Among its sources that used no precompiled header,
+// it finds the user's header through which most of them include SYCL, and returns that with their number.
+// If two headers tie, it takes the one that includes the other, since precompiling that saves more.
 func HeaderThatWouldPay(passes []Pass, target string) (header string, sources int) {
 	count := map[string]int{}
 	var chains [][]string

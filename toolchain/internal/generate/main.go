@@ -1,4 +1,6 @@
-// Generate writes the checked-in files that derive from the catalogue.
+// Generate writes the checked-in files that derive from the packages catalogue and
+// features. That is how the rules, which cannot run Go, get those tables.
+// "go generate ./toolchain/..." runs it, and a test fails while a file is stale.
 package main
 
 //go:generate go run . ../../..

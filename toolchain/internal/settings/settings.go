@@ -2,7 +2,7 @@
 // targets and a host CPU, or into one message that says what is wrong.
 //
 // Bazel cannot run Go during analysis, so the rules for that stand in
-// sycl/private/settings.bzl, and this package runs that file.
+// sycl/private/settings.bzl, and this package runs that file for syclconfig.
 package settings
 
 import (

@@ -1,4 +1,5 @@
-// Package workspace runs Bazel in the user's workspace.
+// Package workspace runs Bazel in the user's workspace, for the commands of syclconfig
+// that ask about a build: compdb, doctor and explain.
 package workspace
 
 import (
@@ -107,8 +108,8 @@ func (w *Workspace) program() (string, error) {
 	return "", errors.New("found no bazel or bazelisk on PATH: name the command with --bazel")
 }
 
-// Paths turns the paths that actions use into ones that last. Links in the
-// execution root will not do, as each build lays them anew.
+// Paths turns the paths that actions use into absolute ones that stay valid. The symbolic
+// links in the execution root do not, as each build makes them anew.
 type Paths struct {
 	Root, OutputBase, ExecRoot string
 }

@@ -1,5 +1,6 @@
 // Package cache keeps installed programs in a per-user directory, so that
-// interrupted and concurrent installs are harmless.
+// interrupted and concurrent installs are harmless. Everything that tools/bazel and
+// tools/test install goes through it.
 package cache
 
 import (

@@ -1,4 +1,5 @@
 // Package checks runs the project's formatters, linters and tests as named stages.
+// It is the work behind tools/test; project.go lists the stages.
 package checks
 
 import (

@@ -1,4 +1,5 @@
-// Package conda installs programs from conda-forge with the user's conda client.
+// Package conda installs programs from conda-forge with the user's conda client:
+// Bazel for tools/bazel, and the linters and other programs that tools/test needs.
 package conda
 
 import (

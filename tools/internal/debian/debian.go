@@ -1,5 +1,6 @@
 // Package debian unpacks packages of Debian unstable without installing them.
-// It needs no root and leaves the machine's own apt state alone.
+// It needs no root and leaves the machine's own apt state alone. It supplies what
+// conda-forge lacks: ocloc, some Bazel modules, and the server for tests/remote.
 package debian
 
 import (

@@ -1,4 +1,5 @@
 // Package launcher chooses a Bazel, installs what it lacks, and runs it.
+// It is the work behind tools/bazel.
 //
 // Everything that it adds to a command goes through rc files, so it never
 // has to understand the user's arguments.

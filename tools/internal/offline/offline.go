@@ -1,5 +1,6 @@
 // Package offline supplies the Bazel modules that rules_sycl depends on to
-// machines that cannot reach a Bazel registry.
+// machines that cannot reach a Bazel registry. Package launcher passes them to Bazel
+// as overrides.
 package offline
 
 import (

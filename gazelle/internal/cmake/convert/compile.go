@@ -29,11 +29,11 @@ type unit struct {
 	// resources are what the paths in its macros name.
 	resources []resource
 
-	// starts are the absolute paths of its sources, and the headers that flags include.
-	starts []string
-	found
-	// provided holds the headers that its rule lists, and headerLibraries the rules that list its other headers.
-	provided        headerSet
+	// entryFiles are where the search for its headers starts: the absolute paths of its sources, and the headers that flags include.
+	entryFiles []string
+	included
+	// ownHeaders holds the headers that its rule lists, and headerLibraries the rules that list its other headers.
+	ownHeaders      headerSet
 	headerLibraries []*headerSet
 }
 
@@ -54,7 +54,7 @@ var optimization = regexp.MustCompile(`^-O[0-3sz]?$`)
 
 // chooseCompilationMode turns CMake's build type into Bazel's "-c opt" or "-c dbg", if
 // every source has that mode's flags. It returns the flags that the mode stands for.
-func (c *converter) chooseCompilationMode() (hoisted []string) {
+func (c *converter) chooseCompilationMode() (modeFlags []string) {
 	var common []string
 	first := true
 	for _, t := range c.targets {
@@ -79,10 +79,10 @@ func (c *converter) chooseCompilationMode() (hoisted []string) {
 }
 
 // readGroups makes a target's units. There is at least one, which may have no sources.
-func (c *converter) readGroups(t *target, hoisted []string) {
+func (c *converter) readGroups(t *target, modeFlags []string) {
 	for _, g := range t.Groups {
 		// Bazel puts the mode's flags first, so each goes together with the earlier flags that it overrides.
-		for _, word := range hoisted {
+		for _, word := range modeFlags {
 			i := slices.Index(g.Flags, word)
 			g.Flags = append(slices.DeleteFunc(slices.Clone(g.Flags[:i]), func(earlier string) bool {
 				return word == "-DNDEBUG" && earlier == "-UNDEBUG" || optimization.MatchString(word) && optimization.MatchString(earlier)
@@ -93,7 +93,7 @@ func (c *converter) readGroups(t *target, hoisted []string) {
 			continue
 		}
 		u := c.readGroup(t, g)
-		if !slices.ContainsFunc(t.units, func(other *unit) bool { return other.absorb(u) }) {
+		if !slices.ContainsFunc(t.units, func(other *unit) bool { return other.takeSourcesOf(u) }) {
 			t.units = append(t.units, u)
 		}
 	}
@@ -109,8 +109,8 @@ func (c *converter) readGroups(t *target, hoisted []string) {
 	}
 }
 
-// absorb takes the sources of another unit, if one rule can compile both.
-func (u *unit) absorb(other *unit) bool {
+// takeSourcesOf takes the sources of another unit, if one rule can compile both.
+func (u *unit) takeSourcesOf(other *unit) bool {
 	for language, flags := range other.flags {
 		own, has := u.flags[language]
 		switch {
@@ -124,7 +124,7 @@ func (u *unit) absorb(other *unit) bool {
 		u.flags[language] = flags
 	}
 	u.sycl, u.precompiled = u.sycl || other.sycl, add(u.precompiled, other.precompiled...)
-	u.srcs, u.starts = append(u.srcs, other.srcs...), append(u.starts, other.starts...)
+	u.srcs, u.entryFiles = append(u.srcs, other.srcs...), append(u.entryFiles, other.entryFiles...)
 	u.resources = add(u.resources, other.resources...)
 	return true
 }
@@ -139,7 +139,7 @@ func isSYCL(g cmake.Group) bool {
 }
 
 func (c *converter) readGroup(t *target, g cmake.Group) *unit {
-	u := &unit{target: t, sycl: isSYCL(g), starts: slices.Concat(g.Sources, g.Precompiled)}
+	u := &unit{target: t, sycl: isSYCL(g), entryFiles: slices.Concat(g.Sources, g.Precompiled)}
 	language := g.Language
 	if u.sycl || slices.Contains(g.Flags, "-xc++") || slices.Contains(parseFlags(g.Flags), flag{"-x", "c++"}) {
 		language = "CXX"
@@ -192,7 +192,7 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 		if abs := cmake.Absolute(dir, f.operand); isFile(abs) {
 			f.operand = abs
 		}
-		u.starts = append(u.starts, f.operand)
+		u.entryFiles = append(u.entryFiles, f.operand)
 		return flag{f.name, c.includedAs(f.operand)}, true
 	case f.name == "-D" || f.name == "-U":
 		return flag{f.name, c.relocateMacro(u, f.operand)}, true
@@ -206,9 +206,9 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 		u.target.labels = add(u.target.labels, oneMKL)
 		c.noteMKLInterface(u.target, f.name)
 	case f.name == "-Werror":
-		c.lose("-Werror was left out of these, as Bazel's toolchain turns on other warnings. To have it again, add the feature treat_warnings_as_errors", u.target.Name)
+		c.noteLoss("-Werror was left out of these, as Bazel's toolchain turns on other warnings. To have it again, add the feature treat_warnings_as_errors", u.target.Name)
 	case unsupported.MatchString(f.name), strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
-		c.lose(unsupportedFlags, f.String())
+		c.noteLoss(unsupportedFlags, f.String())
 	case u.sycl:
 		return f, true
 	default:

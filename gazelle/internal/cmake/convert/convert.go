@@ -58,7 +58,8 @@ type target struct {
 	label string
 	// leftOut says that it gets no rule.
 	leftOut bool
-	// units holds its sources. The first unit's rule has the target's name, and depends on the others.
+	// units holds its sources. A target whose sources have different flags becomes several rules, one
+	// for each unit. The first unit's rule has the target's name, and depends on the others.
 	units []*unit
 	link
 	// deps are the targets that it links. dependents are those that reach it through deps.
@@ -121,9 +122,9 @@ func Convert(p *cmake.Project, root string, modules map[string]string) (*Result,
 		c.addTarget(t)
 	}
 	c.nameFiles()
-	hoisted := c.chooseCompilationMode()
+	modeFlags := c.chooseCompilationMode()
 	for _, t := range c.targets {
-		c.readGroups(t, hoisted)
+		c.readGroups(t, modeFlags)
 		c.readLink(t)
 	}
 	c.findDependencies()
@@ -133,10 +134,10 @@ func Convert(p *cmake.Project, root string, modules map[string]string) (*Result,
 	c.writeRules()
 
 	if p.Installs {
-		c.lose("install() has no counterpart. To ship a program or a shared library, write a sycl_deployment")
+		c.noteLoss("install() has no counterpart. To ship a program or a shared library, write a sycl_deployment")
 	}
 	if p.OtherConfigs != nil {
-		c.lose("Only the build type "+p.Config+" was imported, and not these", p.OtherConfigs...)
+		c.noteLoss("Only the build type "+p.Config+" was imported, and not these", p.OtherConfigs...)
 	}
 	c.result.Bazelrc = append(c.result.Bazelrc, c.devices.Flags()...)
 	for _, reason := range slices.Sorted(maps.Keys(c.losses)) {
@@ -167,7 +168,7 @@ func (c *converter) addTarget(from *cmake.Target) {
 		c.places = append([]place{{dir: t.Dir, foreign: true}}, c.places...)
 	case !slices.Contains([]string{cmake.Executable, cmake.Static, cmake.Shared, cmake.Module, cmake.Object}, t.Type):
 		if t.leftOut = true; t.Type == cmake.Custom && !dashboardTarget.MatchString(t.Name) {
-			c.lose("These custom targets have no rule. Write a genrule for each that you need", t.Name)
+			c.noteLoss("These custom targets have no rule. Write a genrule for each that you need", t.Name)
 		}
 	case !inside:
 		c.leaveOut(t, "they are defined outside the workspace. Move them into it, or make them a Bazel module", t.Dir)
@@ -178,8 +179,8 @@ func (c *converter) addTarget(from *cmake.Target) {
 	}
 }
 
-// lose notes something that cannot be carried over.
-func (c *converter) lose(reason string, subjects ...string) {
+// noteLoss records something that cannot be carried over.
+func (c *converter) noteLoss(reason string, subjects ...string) {
 	c.losses[reason] = append(c.losses[reason], subjects...)
 }
 
@@ -187,7 +188,7 @@ func (c *converter) lose(reason string, subjects ...string) {
 func (c *converter) leaveOut(t *target, because, cause string) {
 	if !t.leftOut {
 		t.leftOut = true
-		c.lose("These targets have no rule, because "+because, fmt.Sprintf("%s (%s)", t.Name, cause))
+		c.noteLoss("These targets have no rule, because "+because, fmt.Sprintf("%s (%s)", t.Name, cause))
 	}
 }
 

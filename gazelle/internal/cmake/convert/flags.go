@@ -104,7 +104,7 @@ func (c *converter) forHostCompiler(f flag, language string) (flag, bool) {
 		c.accepted[key] = accepts(compiler, f, language)
 	}
 	if !c.accepted[key] {
-		c.lose("These flags were left out of plain C and C++ sources and of links, because "+compiler+", which Bazel uses for those, does not take them", f.String())
+		c.noteLoss("These flags were left out of plain C and C++ sources and of links, because "+compiler+", which Bazel uses for those, does not take them", f.String())
 	}
 	return f, c.accepted[key]
 }
@@ -150,7 +150,7 @@ func (c *converter) deviceFlags(flags []flag) (rest []flag) {
 		switch {
 		case c.devices.Read(f.name, f.operand):
 		case name == "-fsycl-targets" || strings.Contains(f.String(), "--offload-arch") || strings.Contains(f.String(), "--cuda-gpu-arch"):
-			c.lose("These flags choose a device that has no setting, or do more than choose one. Choose it in .bazelrc", f.String())
+			c.noteLoss("These flags choose a device that has no setting, or do more than choose one. Choose it in .bazelrc", f.String())
 		case (f.name == "-Xs" || f.name == "-Xsycl-target-backend") && !strings.Contains(only, ","):
 			rest = append(rest, flag{"-Xsycl-target-backend=" + only, f.operand})
 		default:
@@ -170,7 +170,7 @@ func (c *converter) nameIntelDevices(options string) string {
 			if name := intelgpu.Setting(device); name != "" {
 				names = append(names, name)
 			} else {
-				c.lose("These Intel GPUs have no name among the rules' architectures, so they will compile the kernels when a program starts. "+
+				c.noteLoss("These Intel GPUs have no name among the rules' architectures, so they will compile the kernels when a program starts. "+
 					"To compile ahead of time, give the name or IP version of each to the setting intel_arch", device)
 			}
 		}

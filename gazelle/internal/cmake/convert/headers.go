@@ -8,8 +8,8 @@ import (
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
 )
 
-// A headerSet is the headers that one rule lists. That is a unit's rule, or a header
-// library: a cc_library with no sources, for the headers that belong to no single unit.
+// A headerSet is the headers that one rule lists. The rule is either that of a unit, or a header
+// library: a cc_library with no sources, which holds the headers that belong to no single unit.
 type headerSet struct {
 	pkg, name string
 	files     []string
@@ -24,8 +24,8 @@ func (c *converter) assignHeaders() {
 	includers := map[string][]*unit{}
 	for _, t := range c.targets {
 		for _, u := range t.units {
-			u.provided = headerSet{pkg: t.pkg, users: map[*unit]bool{}}
-			u.provided.addUser(u)
+			u.ownHeaders = headerSet{pkg: t.pkg, users: map[*unit]bool{}}
+			u.ownHeaders.addUser(u)
 			for _, header := range u.headers {
 				includers[header] = append(includers[header], u)
 			}
@@ -48,12 +48,12 @@ func (c *converter) assignHeaders() {
 	}
 	for _, t := range c.targets {
 		for _, u := range t.units {
-			for _, set := range append(u.headerLibraries, &u.provided) {
+			for _, set := range append(u.headerLibraries, &u.ownHeaders) {
 				c.exportIncludes(set, u)
 			}
-			for _, name := range u.hidden {
+			for _, name := range u.shadowedByRoot {
 				if owners[name] != nil && owners[name].users[u] {
-					c.lose("Bazel looks for an #include \"...\" at the workspace's root before the include path, so these will get another header than with CMake. "+
+					c.noteLoss("Bazel looks for an #include \"...\" at the workspace's root before the include path, so these will get another header than with CMake. "+
 						"Rename one of the two headers", t.Name+" ("+name+")")
 				}
 			}
@@ -71,8 +71,9 @@ func (set *headerSet) addUser(u *unit) {
 	}
 }
 
-// ownerOf chooses the rule for a header. A unit in the header's package has it if each other unit that
-// includes it depends on that one. A shared library has none, for its rule is no dependency in C++.
+// ownerOf chooses the rule for a header. That is the rule of a unit in the header's package, if every other unit
+// that includes the header depends on it, and otherwise a header library. The rule of a shared library lists no headers, since
+// it is a cc_binary or sycl_binary, which passes none on.
 func (c *converter) ownerOf(header string, includers []*unit) *headerSet {
 	pkg := c.packageOf(header)
 	for _, u := range includers {
@@ -82,7 +83,7 @@ func (c *converter) ownerOf(header string, includers []*unit) *headerSet {
 			return other != u && (u != t.units[0] || !slices.Contains(other.target.deps, t))
 		}
 		if t.pkg == pkg && canList && !slices.ContainsFunc(includers, apart) {
-			return &u.provided
+			return &u.ownHeaders
 		}
 	}
 	// A package has a header library for each include directory in it, so that each can pass its directory on.
@@ -123,10 +124,10 @@ func (c *converter) exportIncludes(set *headerSet, u *unit) {
 
 // includeFlags returns the flags for the directories of a unit's include path that no "includes" gives it.
 func (c *converter) includeFlags(u *unit) (flags []flag) {
-	sets := append([]*headerSet{&u.provided}, u.headerLibraries...)
+	sets := append([]*headerSet{&u.ownHeaders}, u.headerLibraries...)
 	for _, dep := range u.target.deps {
 		if dep.isArchive() {
-			sets = append(sets, &dep.units[0].provided)
+			sets = append(sets, &dep.units[0].ownHeaders)
 		}
 	}
 	for _, include := range u.includes {
@@ -136,7 +137,7 @@ func (c *converter) includeFlags(u *unit) (flags []flag) {
 			continue
 		case !inside:
 			if dir = include.Path; !systemDir.MatchString(dir) {
-				c.lose("These directories outside the workspace hold headers that the sources include, which the cc_* rules refuse. "+
+				c.noteLoss("These directories outside the workspace hold headers that the sources include, which the cc_* rules refuse. "+
 					"Make each a Bazel module or repository, and depend on that in place of the flag", dir)
 			}
 		case slices.ContainsFunc(sets, func(set *headerSet) bool { return slices.Contains(set.includes, dir) }):

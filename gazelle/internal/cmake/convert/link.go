@@ -14,8 +14,8 @@ import (
 
 // A link is what the link command of a program or a shared library says.
 type link struct {
-	// line holds the project's own libraries, in order and with repeats.
-	line []*target
+	// libraries holds the project's own libraries, in order and with repeats.
+	libraries []*target
 	// objects holds the object libraries whose objects are among the target's sources.
 	objects  []*target
 	linkopts []flag
@@ -85,7 +85,7 @@ func (c *converter) readLink(t *target) {
 	}
 	for _, f := range slices.Clone(t.linkopts) {
 		if filepath.IsAbs(f.operand) {
-			c.lose("These libraries are linked by their paths on this machine. Make each a Bazel module or repository, and depend on that", f.operand)
+			c.noteLoss("These libraries are linked by their paths on this machine. Make each a Bazel module or repository, and depend on that", f.operand)
 			if strings.Contains(f.operand, ".so") {
 				t.linkopts = add(t.linkopts, flag{name: "-Wl,-rpath," + filepath.Dir(f.operand)})
 			}
@@ -102,7 +102,7 @@ func (c *converter) readLinkFlag(t *target, f flag) {
 		c.linkLabel(t, oneMKL)
 		c.noteMKLInterface(t, f.name)
 	case unsupported.MatchString(f.name):
-		c.lose(unsupportedFlags, f.String())
+		c.noteLoss(unsupportedFlags, f.String())
 	case deviceFlag.MatchString(f.name):
 		t.deviceLink = append(t.deviceLink, f)
 	case compileOnly.MatchString(f.name) && !linksToo.MatchString(f.name):
@@ -152,7 +152,7 @@ func (c *converter) linkFile(t *target, file string, whole bool) *target {
 	case maker != nil && maker.Type == cmake.Object:
 		t.objects = add(t.objects, maker)
 	case maker != nil:
-		t.line, maker.alwayslink = append(t.line, maker), maker.alwayslink || whole && maker.isArchive()
+		t.libraries, maker.alwayslink = append(t.libraries, maker), maker.alwayslink || whole && maker.isArchive()
 		return maker
 	case labelOfLibrary(name) != "":
 		c.linkLabel(t, labelOfLibrary(name))
@@ -205,7 +205,7 @@ func (c *converter) linkLabel(t *target, label string) {
 // noteMKLInterface reports a flag or library that asks for oneMKL's 32-bit integers.
 func (c *converter) noteMKLInterface(t *target, name string) {
 	if name == "mkl_rt" || strings.HasSuffix(name, "_lp64") || mklFlag.MatchString(name) && !t.hasSYCL() && !strings.Contains(name, "ilp64") {
-		c.lose("These use oneMKL's C interface with 32-bit integers, but its label has 64-bit integers. Check that their sources use MKL_INT", t.Name)
+		c.noteLoss("These use oneMKL's C interface with 32-bit integers, but its label has 64-bit integers. Check that their sources use MKL_INT", t.Name)
 	}
 }
 
@@ -214,7 +214,7 @@ func (c *converter) noteMKLInterface(t *target, name string) {
 func (c *converter) linkWhole(t *target) {
 	if t.Type == cmake.Static && !t.alwayslink {
 		t.alwayslink = true
-		c.lose("Every object of these static libraries is linked, used or not, because each is in a cycle of libraries or became several rules", t.Name)
+		c.noteLoss("Every object of these static libraries is linked, used or not, because each is in a cycle of libraries or became several rules", t.Name)
 	}
 }
 
@@ -227,17 +227,17 @@ func (c *converter) findDependencies() {
 			continue
 		}
 		contents[t] = map[*target]bool{}
-		for _, library := range append([]*target{t}, t.line...) {
+		for _, library := range append([]*target{t}, t.libraries...) {
 			for _, each := range append([]*target{library}, library.objects...) {
 				if !contents[t][each] && each != t && (library == t || library.isArchive() || each == library) {
 					contents[t][each], linkers[each] = true, append(linkers[each], t)
 				}
 			}
 		}
-		c.findCycles(t.line)
+		c.findCycles(t.libraries)
 	}
 	for _, t := range c.targets {
-		t.deps = add(slices.Clone(t.objects), t.line...)
+		t.deps = add(slices.Clone(t.objects), t.libraries...)
 		if t.isArchive() {
 			// An archive has no link command. Of the libraries that are built before it, it links those
 			// that come with it in every link; the others are there by add_dependencies.
@@ -303,7 +303,7 @@ func (c *converter) spreadDeviceFlags(t *target, linkers []*target) {
 	for _, linker := range linkers {
 		flags = add(flags, linker.deviceLink...)
 		if t.hasSYCL() && !slices.Equal(linker.deviceLink, linkers[0].deviceLink) {
-			c.lose("These libraries are in programs with different flags for the device link, and got the flags of all", t.Name)
+			c.noteLoss("These libraries are in programs with different flags for the device link, and got the flags of all", t.Name)
 		}
 	}
 	for _, u := range t.units {

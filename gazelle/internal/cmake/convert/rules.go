@@ -120,20 +120,20 @@ func (c *converter) writeSharedInterface(t *target) {
 	r.SetAttr("data", []string{":" + t.file})
 	// Its dependents see its headers, and their linkers need the shared libraries that it loads.
 	var deps, loaded []string
-	for _, part := range append([]*target{t}, t.deps...) {
-		if part != t && !part.isArchive() {
-			deps = add(deps, f.label(part.pkg, part.Name))
+	for _, linked := range append([]*target{t}, t.deps...) {
+		if linked != t && !linked.isArchive() {
+			deps = add(deps, f.label(linked.pkg, linked.Name))
 			continue
 		}
-		for _, u := range part.units {
+		for _, u := range linked.units {
 			for _, set := range u.headerLibraries {
 				deps = add(deps, f.label(set.pkg, set.name))
 			}
 		}
-		if part.hasSYCL() {
+		if linked.hasSYCL() {
 			loaded = add(loaded, c.external(syclRuntime))
 		}
-		for _, label := range part.labels {
+		for _, label := range linked.labels {
 			if strings.HasPrefix(label, "@rules_sycl") && label != oneDPL {
 				loaded = add(loaded, c.external(label))
 			}
@@ -154,8 +154,8 @@ func (c *converter) writeUnit(u *unit, suffix, name string) *rule.Rule {
 		srcs = append(srcs, t.prebuilt...)
 		setList(r, "linkopts", quoteFlags(t.linkopts))
 		setList(r, "additional_linker_inputs", c.fileLabels(f, t.linkerInputs))
-		for _, part := range t.units[1:] {
-			deps = append(deps, ":"+part.name)
+		for _, extra := range t.units[1:] {
+			deps = append(deps, ":"+extra.name)
 		}
 	}
 	for _, dep := range t.deps {
@@ -177,7 +177,7 @@ func (c *converter) writeUnit(u *unit, suffix, name string) *rule.Rule {
 	setList(r, "data", c.resourceLabels(t, u.resources))
 
 	if suffix == "library" {
-		c.setHeaders(r, f, &u.provided)
+		c.setHeaders(r, f, &u.ownHeaders)
 		r.SetAttr("linkstatic", true)
 		if t.alwayslink || !t.isArchive() {
 			r.SetAttr("alwayslink", true)
@@ -186,8 +186,8 @@ func (c *converter) writeUnit(u *unit, suffix, name string) *rule.Rule {
 			r.SetAttr("rdc", true)
 		}
 	} else {
-		srcs = append(srcs, u.provided.files...)
-		setIncludes(r, &u.provided)
+		srcs = append(srcs, u.ownHeaders.files...)
+		setIncludes(r, &u.ownHeaders)
 	}
 	setList(r, "srcs", c.fileLabels(f, srcs))
 	c.setFlags(r, u, u.flags)

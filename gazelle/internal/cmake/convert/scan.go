@@ -14,14 +14,14 @@ import (
 // Bazel lets the compiler see only the files that a rule lists, and CMake does not
 // know which headers a source includes. This file finds them with Gazelle's scanner.
 
-// found is what the sources of a unit include.
-type found struct {
+// included is what the sources of a unit include.
+type included struct {
 	// headers are files of the workspace, included under any condition.
 	headers []string
 	// orderMatters says that some name is in two directories of the include path.
 	orderMatters bool
-	// hidden holds the names that Bazel would find at the workspace's root, which it searches first, and CMake elsewhere.
-	hidden []string
+	// shadowedByRoot holds the names that Bazel would find at the workspace's root, which it searches first, and CMake elsewhere.
+	shadowedByRoot []string
 	// foreignDirs holds the directories outside the workspace whose headers no label provides.
 	foreignDirs []string
 	// exportsDeviceCode says that a file has SYCL_EXTERNAL, so kernels in other targets may call into this one.
@@ -53,7 +53,7 @@ func (c *converter) scan(file string) *source {
 		s.outline, err = cpp.Parse(string(text))
 	}
 	if err != nil {
-		c.lose("These files are too large or malformed to scan. Add the headers that they include to their rules", file)
+		c.noteLoss("These files are too large or malformed to scan. Add the headers that they include to their rules", file)
 		return s
 	}
 	s.facts = s.outline.Evaluate(cpp.Environment{Passes: cpp.Host, Lookup: unknownMacro})
@@ -89,7 +89,7 @@ func (s *search) find(include cpp.Include, from string) []string {
 		s.unit.orderMatters = s.unit.orderMatters || len(files) > 1
 	}
 	if atRoot := filepath.Join(s.root, include.Name); !include.Angled && len(files) > 0 && s.includedAs(files[0]) != s.includedAs(atRoot) && isFile(atRoot) {
-		s.unit.hidden = add(s.unit.hidden, include.Name)
+		s.unit.shadowedByRoot = add(s.unit.shadowedByRoot, include.Name)
 	}
 	return files
 }
@@ -180,13 +180,13 @@ func (s *search) findHeaders() (definers map[string][]string) {
 	u, guessed := s.unit, false
 	definers = map[string][]string{}
 	// A header that the target lists may be there for dependents that the project does not have.
-	starts := slices.Clone(u.starts)
+	starts := slices.Clone(u.entryFiles)
 	if u == u.target.units[0] {
 		starts = append(starts, slices.DeleteFunc(slices.Clone(u.target.Files), func(file string) bool { return !isHeader(file) })...)
 	}
 	for _, file := range starts {
 		if filepath.IsAbs(file) && !isFile(file) {
-			s.lose("These headers have not been generated yet, so no rule has them. Build their targets with CMake, and import again", file)
+			s.noteLoss("These headers have not been generated yet, so no rule has them. Build their targets with CMake, and import again", file)
 		}
 	}
 	s.walk(starts, func(file string) []cpp.Include {
@@ -198,7 +198,7 @@ func (s *search) findHeaders() (definers map[string][]string) {
 		for _, m := range scanned.facts.Defines {
 			definers[m.Name] = append(definers[m.Name], file)
 		}
-		includes := slices.Concat(scanned.facts.Includes, scanned.facts.Dormant)
+		includes := slices.Concat(scanned.facts.Includes, scanned.facts.Inactive)
 		if !guessed && slices.ContainsFunc(includes, func(i cpp.Include) bool { return i.Computed }) {
 			guessed, includes = true, append(includes, s.guesses(file, append(u.macros(), scanned.facts.Defines...))...)
 		}
@@ -216,7 +216,7 @@ func (s *search) usedOutside(definers map[string][]string) []string {
 	} else if s.unit.flags["CXX"] != nil {
 		env.Passes = cpp.PlainCxx
 	}
-	return s.walk(s.unit.starts, func(file string) []cpp.Include {
+	return s.walk(s.unit.entryFiles, func(file string) []cpp.Include {
 		env.Lookup = func(name string) (cpp.Macro, bool) {
 			m, _ := unknownMacro(name)
 			return m, slices.ContainsFunc(definers[name], func(definer string) bool { return definer != file })

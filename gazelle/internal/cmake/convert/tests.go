@@ -59,11 +59,11 @@ func (c *converter) readTests() {
 		isCase := len(from.Command) > 2 && slices.Contains(from.Command, "--gtest_also_run_disabled_tests")
 		if match := notBuilt.FindStringSubmatch(from.Command[0]); match != nil {
 			t, isCase = programs[match[1]], true
-			c.lose("CMake finds the test cases of these programs only when it builds them, so their tests have no arguments or properties", match[1])
+			c.noteLoss("CMake finds the test cases of these programs only when it builds them, so their tests have no arguments or properties", match[1])
 		}
 		switch {
 		case t == nil || t.Type != cmake.Executable || t.leftOut:
-			c.lose("These tests have no rule, because they run a script, or a program that has none", from.Name)
+			c.noteLoss("These tests have no rule, because they run a script, or a program that has none", from.Name)
 		case isCase && !whole[t]:
 			from.Name, whole[t] = t.Name, true
 			from.Command = slices.DeleteFunc(slices.Clone(from.Command), func(arg string) bool { return strings.HasPrefix(arg, "--gtest_") })
@@ -122,7 +122,7 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 				if variable, value, ok := strings.Cut(entry, "=set:"); ok {
 					test.env[variable] = relocate(value)
 				} else {
-					c.lose("These tests lost a change to the environment. Add it to their env", from.Name+" ("+entry+")")
+					c.noteLoss("These tests lost a change to the environment. Add it to their env", from.Name+" ("+entry+")")
 				}
 			}
 		case "REQUIRED_FILES":
@@ -139,9 +139,9 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 			test.tags = add(test.tags, "exclusive")
 		case "WILL_FAIL":
 			test.tags = add(test.tags, "manual")
-			c.lose("Bazel cannot expect a test to fail, so these have the tag \"manual\", and \"bazel test //...\" skips them", from.Name)
+			c.noteLoss("Bazel cannot expect a test to fail, so these have the tag \"manual\", and \"bazel test //...\" skips them", from.Name)
 		default:
-			c.lose("These tests lost the property "+name+". Bazel runs each test by itself, and judges it by its exit code", from.Name)
+			c.noteLoss("These tests lost the property "+name+". Bazel runs each test by itself, and judges it by its exit code", from.Name)
 		}
 	}
 }
@@ -151,7 +151,7 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir string) string {
 	start, inside := c.locate(dir)
 	if !inside {
-		c.lose("These tests have a WORKING_DIRECTORY outside the workspace, and will start at the workspace's root", from.Name)
+		c.noteLoss("These tests have a WORKING_DIRECTORY outside the workspace, and will start at the workspace's root", from.Name)
 		return ""
 	} else if !c.isGenerated(start) {
 		test.resources = c.resourcesAt(dir, from.Name)
@@ -167,7 +167,7 @@ func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir stri
 	}
 	test.env[workingDirectoryVariable] = start
 	if slices.ContainsFunc(t.units, func(u *unit) bool { return u.resources != nil }) {
-		c.lose("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. Edit one or the other", from.Name)
+		c.noteLoss("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. Edit one or the other", from.Name)
 	}
 	return start
 }

@@ -15,10 +15,10 @@ const (
 	moduleFunctions  = 3
 	moduleExtensions = 7
 
-	// A rule, a provider, an extension and a tag class are each a name, a docstring and parts,
+	// A rule, a provider, an extension and a tag class are each a name, a docstring and members,
 	// which are an extension's tag classes, a provider's fields and the others' attributes.
-	doc   = 2
-	parts = 3
+	doc     = 2
+	members = 3
 
 	attributeType      = 3
 	attributeMandatory = 4

@@ -28,7 +28,7 @@ func render(modules []message) string {
 		for _, rule := range module.messages(moduleRules) {
 			rules[rule.text(name)] = true
 			p.section("##", rule.text(name), rule.text(doc))
-			p.attributes(rule.messages(parts))
+			p.attributes(rule.messages(members))
 		}
 		for _, function := range module.messages(moduleFunctions) {
 			if !rules[function.text(name)] {
@@ -37,9 +37,9 @@ func render(modules []message) string {
 		}
 		for _, extension := range module.messages(moduleExtensions) {
 			p.section("##", extension.text(name), extension.text(doc))
-			for _, tag := range extension.messages(parts) {
+			for _, tag := range extension.messages(members) {
 				p.section("###", extension.text(name)+"."+tag.text(name), tag.text(doc))
-				p.attributes(tag.messages(parts))
+				p.attributes(tag.messages(members))
 			}
 		}
 		for _, provider := range module.messages(moduleProviders) {
@@ -72,15 +72,15 @@ func (p *page) function(function message) {
 func (p *page) provider(provider message) {
 	p.section("##", provider.text(name), provider.text(doc))
 	p.WriteString("\n| Field | Meaning |\n|---|---|\n")
-	for _, field := range provider.messages(parts) {
+	for _, field := range provider.messages(members) {
 		if !isPrivate(field) {
 			fmt.Fprintf(p, "| `%s` | %s |\n", field.text(name), oneLine(field.text(doc)))
 		}
 	}
 }
 
-func isPrivate(part message) bool {
-	return strings.HasPrefix(part.text(doc), "Private:")
+func isPrivate(member message) bool {
+	return strings.HasPrefix(member.text(doc), "Private:")
 }
 
 func (p *page) section(level, title, text string) {
