@@ -193,7 +193,8 @@ def command(ctx, build, flags, action, target):
     Returns:
       A command, with its `shape`.
     """
-    base = flags.commands[action, target.name if target else "host"]
+    name = target.name if target else "host"
+    base = flags.commands[action, name]
     after, files = base.after, base.files
     if flags.layers:
         after = after + _user_flags(ctx, flags.layers, "link" if action == ACTIONS.device_link else "compile", target)

@@ -33,7 +33,14 @@ _OF_THE_COMPILER = ("--target", "-B", "-c", "-fPIE", "-fno-pic", "-fno-pie", "-f
 _LANDMARKS = ["/bits/stl_vector.h", "/bits/c++config.h", "/backward_warning.h"]
 
 def cc_command(ctx):
-    """Returns the command line, less file names, with which a cc_library that has the rule's features compiles C++."""
+    """Asks how a cc_library that has the rule's features compiles C++.
+
+    Args:
+      ctx: The rule context.
+
+    Returns:
+      The command line, less file names.
+    """
     cc_toolchain = find_cc_toolchain(ctx)
     features = cc_common.configure_features(
         ctx = ctx,

@@ -81,7 +81,7 @@ func (p *project) stages() []stage {
 // that very version gets its path in a variable. Otherwise any version on the PATH will do.
 var neededPrograms = map[string][]struct{ name, version, variable string }{
 	"tests/cmake":     {{"cmake", "3.20", "OLDEST_CMAKE"}, {"cmake", "4.4", "NEWEST_CMAKE"}, {"ninja", "1.12", ""}, {"make", "4.4", ""}},
-	"tests/cxx":       {"clangxx", "19.1.7"},
+	"tests/cxx":       {{"clangxx", "19.1.7", ""}},
 	"tests/debugging": {{"gdb", "16.3", ""}},
 	"tests/tuning":    {{"cuda-cuobjdump", "12.9", ""}},
 }

@@ -30,7 +30,7 @@ func Compiler(args []string) error {
 			version, _ := l.Capture(l.Driver("--version"))
 			version, _, _ = strings.Cut(version, "\n")
 			return fmt.Errorf("this SYCL compiler failed the compiler check for %s, so programs that it builds could be wrong.\n"+
-				"Choose another compiler or leave that target out, and please report these lines:\n  compiler: %s\n  flags: %s\n  fault: %w",
+				"See \"A failing compiler check\" in docs/troubleshooting.md, and please report these lines:\n  compiler: %s\n  flags: %s\n  fault: %w",
 				l.Target, version, strings.Join(l.Flags, " "), err)
 		}
 		return action.WriteFile(l.Output, "")
@@ -42,11 +42,11 @@ func compare(l *link.Linker, fixture string) error {
 	// The rules keep all of an NVIDIA kernel's arguments; see plan/changes.go.
 	l.Flags = append(l.Flags, "-fno-sycl-dead-args-optimization")
 	if err := l.Run(l.Driver("-c", fixture, "-o", object)); err != nil {
-		return fmt.Errorf("the stock driver does not compile %s: %w", fixture, err)
+		return fmt.Errorf("the compiler by itself does not compile %s, so its installation may be broken: %w", fixture, err)
 	}
 	stock, err := l.LinkObject(object)
 	if err != nil {
-		return fmt.Errorf("the stock driver does not link %s: %w", fixture, err)
+		return fmt.Errorf("the compiler by itself does not link %s, so its installation may be broken: %w", fixture, err)
 	}
 	ours, err := buildWithVerbs(l, fixture)
 	if err != nil {
@@ -60,7 +60,7 @@ func compare(l *link.Linker, fixture string) error {
 	}
 	for i := range max(len(want), len(got)) {
 		if i >= min(len(want), len(got)) || want[i] != got[i] {
-			return fmt.Errorf("the stock driver's images go on with %q, and those of rules_sycl with %q", want[i:min(i+1, len(want))], got[i:min(i+1, len(got))])
+			return fmt.Errorf("the device code differs: the compiler by itself gives %q, and rules_sycl gives %q", want[i:min(i+1, len(want))], got[i:min(i+1, len(got))])
 		}
 	}
 	return nil
@@ -82,7 +82,7 @@ func buildWithVerbs(l *link.Linker, fixture string) (*merge.Images, error) {
 		{"device pass", pass.Device, append([]string{"-target", l.Target, "-output", bitcode}, forPasses...)},
 		{"host pass", pass.Host, append([]string{"-claims", l.Temp("claims"), "-output", l.Temp("host.o")}, forPasses...)},
 		{"device link", link.Device, forLink},
-		{"wrapping", link.Wrap, []string{"-input", images, "-claims", l.Temp("claims.a"), "-output", l.Temp("wrapped.o")}},
+		{"packing of the images into an object", link.Wrap, []string{"-input", images, "-claims", l.Temp("claims.a"), "-output", l.Temp("wrapped.o")}},
 	} {
 		if err := step.verb(slices.Concat([]string{"-compiler", l.Path, "-root", l.Root, "-label", "the fixture"}, step.args, []string{"--"}, l.Flags)); err != nil {
 			return nil, fmt.Errorf("the %s fails: %w", step.name, err)

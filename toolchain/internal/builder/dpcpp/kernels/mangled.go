@@ -131,7 +131,7 @@ func (w *walker) typ() bool {
 		case w.take("M"): // a pointer to a member
 			class := w.typ()
 			return class && w.typ()
-		case w.take("U"): // an address space
+		case !strings.HasPrefix(w.rest, "Ul") && !strings.HasPrefix(w.rest, "Ut") && w.take("U"): // an address space
 			return w.identifier() && w.typ()
 		}
 		return w.name(false)

@@ -23,7 +23,7 @@ var scopes = map[string]Scope{
 	undecidedName:                           Undecided, // an operator, which may be static
 	"_ZTSZ5applyIN6squareMUliE_EEiT_EUlvE_": Undecided, // a lambda of a variable, which may be inline
 	"_ZTS6KernelIXadL_ZL3getvEEE":           Undecided,
-	"_ZTS6KernelIN2nsUt_EE":                 Undecided,
+	"_ZTS6KernelIUt_E":                      Undecided,
 
 	sharedName: Shared,
 	"_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_EUlNS0_2idILi1EEEE_": Shared,

@@ -54,7 +54,7 @@ func (p *pass) prepare() error {
 			p.refusal = index.CheckSetup(&p.Compiler, p.Options)
 		}
 		if p.refusal != nil {
-			return fmt.Errorf("%s cannot use its precompiled_header %s: %s. Give both targets the same flags, features and macros",
+			return fmt.Errorf("%s cannot use its precompiled_header %s: %s. Compile the header and the source with the same flags, features and macros",
 				p.Label, p.namedBy, p.refusal.Reason)
 		}
 		if slices.Index(p.Options.Values("-include", "-imacros"), p.named) != 0 {

@@ -26,7 +26,7 @@ const (
 	commandLine = "the command line" // stands for a file that is always open
 )
 
-var aspectWords = []string{plan.AllHaveMacros, plan.AnyHasMacros, "all_devices_have", "any_device_has"}
+var aspectWords = []string{plan.AllHaveMacros, plan.AnyHasMacros, "all_devices_have", "any_device_has", Remedy: "Include that file only in the sources that need it."}
 
 // testedBy returns the keys of the passes in which a text could test the macros.
 func testedBy(text []byte) []string {
