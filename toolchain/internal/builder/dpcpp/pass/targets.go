@@ -26,7 +26,7 @@ const (
 	commandLine = "the command line" // stands for a file that is always open
 )
 
-var aspectWords = []string{plan.AllHaveMacros, plan.AnyHasMacros, "all_devices_have", "any_device_has", Remedy: "Include that file only in the sources that need it."}
+var aspectWords = []string{plan.AllHaveMacros, plan.AnyHasMacros, "all_devices_have", "any_device_has"}
 
 // testedBy returns the keys of the passes in which a text could test the macros.
 func testedBy(text []byte) []string {
@@ -121,7 +121,7 @@ func (p *pass) addTargetMacros() error {
 	}
 	p.Options, p.hasTargetMacros = options, true
 	if !slices.Equal(macros, plan.Job{plan.AnyAspectDefine}) {
-		p.refusal = &pch.Refusal{Reason: tester + " may test which device targets the build has"}
+		p.refusal = &pch.Refusal{Reason: tester + " may test which device targets the build has", Remedy: "Include that file only in the sources that need it."}
 	}
 	return nil
 }

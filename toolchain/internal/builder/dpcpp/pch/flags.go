@@ -75,7 +75,7 @@ func (x *Index) CheckFlags(c *plan.Compiler, options plan.Job) *Refusal {
 	case extra != "":
 		return refuse(shareFlags, "the pass has %s and the header was precompiled without", extra)
 	case missing != "":
-		return refuse("Give the target that too.", "the header was precompiled with %s and the pass is without", missing)
+		return refuse("Add that flag to the copts of the target.", "the header was precompiled with %s and the pass is without", missing)
 	}
 	return refuse(shareFlags, "the pass has the header's flags in another order")
 }
