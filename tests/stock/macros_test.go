@@ -1,6 +1,7 @@
 package stock
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,6 +66,10 @@ func TestEachPassSeesTheStockCompilersMacros(t *testing.T) {
 
 // stockPasses returns the passes of the stock compiler's plan, less the files that they read and write.
 func stockPasses(t *testing.T, w *bazeltest.Workspace, flags []string) (passes [][]string) {
+	toolkits, _ := filepath.Glob(filepath.Join(w.OutputBase, "external/*sycl_2025_3_2_cuda"))
+	for _, cuda := range toolkits {
+		flags = append(flags, "--cuda-path="+cuda)
+	}
 	flags = append(flags, "-nogpulib", "-fno-sycl-libspirv", "-###", "-c", "-x", "c++", "/dev/null")
 	for line := range strings.Lines(output(t, w, append(icpx(t, w), flags...)...)) {
 		job := bazeltest.Words(line)

@@ -64,7 +64,7 @@ func TestBothBuildsOfTheDefaultProjectHaveEverySource(t *testing.T) {
 }
 
 func TestBothBuildsHaveEverySmallProgram(t *testing.T) {
-	p, err := smallProject()
+	p, err := generatedProject(smallCase, smallPrograms())
 	if err != nil || len(p.Programs) != 48 {
 		t.Fatalf("got %d programs, %v", len(p.Programs), err)
 	}

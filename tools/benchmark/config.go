@@ -11,6 +11,7 @@ const jitTarget = "spir64"
 type config struct {
 	targets  string // separated by commas
 	hostArch string
+	without  string // a feature of the rules to turn off
 }
 
 // vendorOf returns a GPU's build setting and the prefix of its -fsycl-targets name.
@@ -36,6 +37,9 @@ func (c config) bazelFlags() []string {
 	}
 	if c.hostArch != "" {
 		flags = append(flags, "--@rules_sycl//sycl:host_arch="+c.hostArch)
+	}
+	if c.without != "" {
+		flags = append(flags, "--features=-"+c.without)
 	}
 	return flags
 }

@@ -31,6 +31,7 @@ import (
 const (
 	librariesCase = "libraries"
 	smallCase     = "small-programs"
+	largeCase     = "large-library"
 )
 
 // options are the command line.
@@ -39,7 +40,8 @@ type options struct {
 	project, work string
 	rows          []row
 	repeat        int
-	redo          string
+	sources       int
+	redo, without string
 	reportOnly    bool
 	conditions
 }
@@ -75,7 +77,9 @@ func parseOptions(args []string) (options, error) {
 	var o options
 	flags := flag.NewFlagSet("benchmark", flag.ContinueOnError)
 	flags.StringVar(&o.project, "project", "", "a `directory` with both builds, in place of a -case")
-	flags.StringVar(&o.builtIn, "case", librariesCase, "the project to build: "+librariesCase+" or "+smallCase)
+	flags.StringVar(&o.builtIn, "case", librariesCase, "the project to build: "+librariesCase+", "+smallCase+" or "+largeCase)
+	flags.IntVar(&o.sources, "sources", 30, "the number of sources in "+largeCase)
+	flags.StringVar(&o.without, "without", strings.Join(mechanisms, ","), "the features that the row mechanisms turns off, one at a time")
 	flags.StringVar(&o.work, "work", "", "the `directory` for builds and saved results (default in the user's cache)")
 	names := flags.String("rows", strings.Join(rowNames(), ","), "the rows to measure")
 	flags.IntVar(&o.repeat, "repeat", 1, "how often to measure each build; the median is reported")
@@ -97,13 +101,19 @@ func parseOptions(args []string) (options, error) {
 		}
 	}
 	o.rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !slices.Contains(chosen, r.name) })
+	off := strings.Split(o.without, ",")
+	if i := slices.IndexFunc(o.rows, func(r row) bool { return r.name == "mechanisms" }); i >= 0 {
+		o.rows[i].sides = off
+	}
 	switch {
+	case slices.ContainsFunc(off, func(name string) bool { return !slices.Contains(mechanisms, name) }):
+		return o, fmt.Errorf("-without takes some of %s", strings.Join(mechanisms, ", "))
 	case flags.NArg() > 0:
 		return o, fmt.Errorf("unexpected argument %q; a project is given as -project DIRECTORY", flags.Arg(0))
-	case o.builtIn != librariesCase && (o.builtIn != smallCase || o.project != ""):
-		return o, fmt.Errorf("-case is %s or %s, and does not go with -project", librariesCase, smallCase)
-	case o.repeat < 1 || o.Jobs < 1:
-		return o, errors.New("-repeat and -jobs must be at least 1")
+	case o.builtIn != librariesCase && (o.builtIn != smallCase && o.builtIn != largeCase || o.project != ""):
+		return o, fmt.Errorf("-case is %s, %s or %s, and does not go with -project", librariesCase, smallCase, largeCase)
+	case o.repeat < 1 || o.Jobs < 1 || o.sources < 1:
+		return o, errors.New("-repeat, -jobs and -sources must be at least 1")
 	case !slices.Contains([]string{"", sideBazel, sideCMake, "both"}, o.redo):
 		return o, fmt.Errorf("-redo is bazel, cmake or both, not %q", o.redo)
 	case !slices.Contains(targets, jitTarget):
@@ -120,9 +130,12 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	var p *project
-	if o.builtIn == smallCase {
-		p, err = smallProject()
-	} else {
+	switch o.builtIn {
+	case smallCase:
+		p, err = generatedProject(smallCase, smallPrograms())
+	case largeCase:
+		p, err = generatedProject(largeCase, largeLibrary(o.sources))
+	default:
 		p, err = loadProject(cmp.Or(o.project, filepath.Join(h.Root, "tools", "benchmark", "project")))
 	}
 	if err != nil {

@@ -57,10 +57,10 @@ func loadProject(dir string) (*project, error) {
 	return p, p.interpret(dir)
 }
 
-// smallProject returns the generated case of small.go.
-func smallProject() (*project, error) {
-	p := &project{dir: smallCase, files: smallPrograms()}
-	return p, p.interpret(smallCase)
+// generatedProject returns a case whose files small.go or large.go writes.
+func generatedProject(name string, files map[string]string) (*project, error) {
+	p := &project{dir: name, files: files}
+	return p, p.interpret(name)
 }
 
 // interpret checks the project's files and fills in the rest.

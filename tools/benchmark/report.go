@@ -30,6 +30,7 @@ func report(w io.Writer, r *results) error {
 		switch {
 		case row.name == "scaling":
 			scaling = scalingLines(r)
+		case row.name == "mechanisms":
 		case !hasFirst || !hasSecond:
 		case row.name == "kernel-time":
 			stock, ours := r.fastest(row.name+"/"+sideCMake), r.fastest(row.name+"/"+sideBazel)
@@ -52,12 +53,25 @@ func report(w io.Writer, r *results) error {
 		}
 	}
 	table(&out, "Build|CMake wall|Bazel wall|Speed-up|CMake CPU|Bazel CPU|CPU ratio|CMake peak memory|Bazel peak memory", builds)
+	table(&out, "Bazel without|Clean wall|Against all features|Edit wall|Against all features", mechanismLines(r))
 	table(&out, "With enough workers|spir64 alone|All targets|Ratio", path)
 	table(&out, "Result|CMake|Bazel|Difference", outputs)
 	table(&out, "One-time cost|Wall|CPU|Peak memory", once)
 	table(&out, fmt.Sprintf("Analysis|Wall for %d|Wall for %d|Growth|Heap for %[1]d|Heap for %[2]d|Growth", scalingSizes[0], scalingSizes[1]), scaling)
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+func mechanismLines(r *results) [][]string {
+	clean, _ := r.median("clean/" + sideBazel)
+	edit, _ := r.median("edit/" + sideBazel)
+	var lines [][]string
+	for _, feature := range mechanisms {
+		if s, ok := r.median("mechanisms/" + feature); ok {
+			lines = append(lines, []string{"`" + feature + "`", seconds(s.Wall), percent(s.Wall, clean.Wall), seconds(s.Value), percent(s.Value, edit.Wall)})
+		}
+	}
+	return lines
 }
 
 func scalingLines(r *results) [][]string {

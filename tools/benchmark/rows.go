@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,6 +47,9 @@ type row struct {
 
 var bothSides = []string{sideCMake, sideBazel}
 
+// mechanisms are the features that exist for speed alone.
+var mechanisms = []string{"precompiled_header", "lean_headers", "omit_host_kernels", "per_source_link"}
+
 // rows are ordered so that each starts from the state that the one before leaves.
 var rows = []row{
 	{"clean", "clean build", bothSides, 1, (*bench).cleanBuild},
@@ -55,6 +59,7 @@ var rows = []row{
 	{"add-arch", "add one architecture", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.base, b.added) }},
 	{"return", "return to an earlier set of architectures", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.added, b.base) }},
 	{"host-arch", "change `host_arch`", bothSides, 1, func(b *bench, side string) (sample, error) { return b.change(side, b.base, b.tuned) }},
+	{"mechanisms", "without a feature", mechanisms, 1, (*bench).without},
 	{"critical-path", "critical path for one file", []string{"all", "one"}, 1, (*bench).criticalPath},
 	{"scaling", "analysis", scalingSides(), 1, (*bench).scaling},
 }
@@ -82,7 +87,7 @@ var errNotApplicable = errors.New("skipped")
 
 func measureRows(ctx context.Context, h host.Host, p *project, o options, saved *results) error {
 	b := &bench{ctx: ctx, host: h, project: p,
-		base: config{targets: o.Targets}, added: config{targets: o.Targets + "," + o.Add}, tuned: config{o.Targets, o.HostArch}}
+		base: config{targets: o.Targets}, added: config{targets: o.Targets + "," + o.Add}, tuned: config{targets: o.Targets, hostArch: o.HostArch}}
 	var err error
 	if b.bazel, err = newBazel(ctx, h, p, o, b.base); err != nil {
 		return err
@@ -156,6 +161,21 @@ func (b *bench) editAndRebuild(side string) (sample, error) {
 		return sample{}, err
 	}
 	return builder.build(b.base)
+}
+
+// without measures Bazel's clean build with a feature turned off. The sample's Value is the wall time after an edit.
+func (b *bench) without(feature string) (sample, error) {
+	c := config{targets: b.base.targets, without: feature}
+	if err := b.bazel.clean(); err != nil {
+		return sample{}, err
+	}
+	clean, err := b.bazel.build(c)
+	if err := cmp.Or(err, b.bazel.edit()); err != nil {
+		return sample{}, err
+	}
+	edited, err := b.bazel.build(c)
+	clean.Value = edited.Wall
+	return clean, err
 }
 
 func (b *bench) change(side string, from, to config) (sample, error) {

@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
     std::thread other([] { ++count; });
     ++count;
     other.join();
-    return 0;
+    return count;
   }
 
   sycl::queue queue;
