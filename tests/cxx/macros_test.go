@@ -17,8 +17,9 @@ var stated = regexp.MustCompile(strings.Join([]string{
 	`^__(PIC|pic|PIE|pie)__$`, // SYCL objects are always position-independent
 	`^__SANITIZE_`,            // GCC's; Clang has __has_feature
 	`^__cpp_`,                 // each compiler's own support of the standard
-	`^__FP_FAST_FMA`,          // only GCC has these,
-	`^__(GCC|CLANG)_`,         // and these describe one compiler
+	`^__SYCL_`,                // SYCL's own
+	`^__CHAR8_TYPE__$`,        // only GCC has it
+	`^__BIGGEST_ALIGNMENT__$`, // GCC raises it with AVX, and no Clang does
 }, "|"))
 
 // cxxCommand returns the C++ toolchain's command line for //:as_cxx, less its files.

@@ -12,14 +12,24 @@ import (
 const settingFlag = "--@rules_sycl//sycl:"
 
 // decided matches the flags that settings and features decide.
-var decided = regexp.MustCompile(`^(-fsycl-targets|-Xsycl-target|--offload-|-device |-march|-mtune|-O|-g$|-DNDEBUG|-fp-model|-ffast-math|-fsycl-device-code-split)`)
+var decided = regexp.MustCompile(`^(-fsycl-targets|-Xsycl-target|--offload-|-device |-O|-g$|-DNDEBUG|-fp-model|-ffast-math|-fsycl-device-code-split)`)
 
 func only(pattern *regexp.Regexp, flags []string) []string {
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return !pattern.MatchString(flag) })
 }
 
+func hasInOrder(flags, wanted []string) bool {
+	for _, flag := range flags {
+		if len(wanted) > 0 && flag == wanted[0] {
+			wanted = wanted[1:]
+		}
+	}
+	return len(wanted) == 0
+}
+
 // agree checks that a program has exactly the steps that syclconfig shows for
-// some arguments, each with those flags in one run and none like them besides.
+// some arguments, each with those flags in their order and none like them besides.
+// The flags of host_arch may also come earlier, from the --copt by which they reach the C++ rules.
 func agree(t *testing.T, got []action, args ...string) {
 	t.Helper()
 	want := steps(t, args...)
@@ -32,8 +42,7 @@ func agree(t *testing.T, got []action, args ...string) {
 			t.Errorf("%q: Bazel has no %s %s", args, s.Action, s.Target)
 			continue
 		}
-		lines := func(flags []string) string { return "\n" + strings.Join(flags, "\n") + "\n" }
-		if flags := got[i].Flags; !strings.Contains(lines(flags), lines(s.Flags)) || !slices.Equal(only(decided, flags), only(decided, s.Flags)) {
+		if flags := got[i].Flags; !hasInOrder(flags, s.Flags) || !slices.Equal(only(decided, flags), only(decided, s.Flags)) {
 			t.Errorf("%q, %s %s:\nBazel:      %q\nsyclconfig: %q", args, s.Action, s.Target, flags, s.Flags)
 		}
 	}

@@ -15,6 +15,9 @@ import (
 var (
 	// The rules tag SYCL's own templates on a kernel whose name is local to a file; see builder/dpcpp/kernels/local.go.
 	tagged = regexp.MustCompile(`^(_ZN|_ZZN|_ZGVZN)(K?)4\w{4}3_V1`)
+	// Clang spells an enable_if as the first equivalent one that it has read, and a precompiled header
+	// changes that order. Each object has its own copy of such a template of SYCL's, so either name will do.
+	condition = regexp.MustCompile(`^(_ZNK?4sycl.*NSt9enable_ifI).*`)
 	// These tie an object to its device images and to the runtime.
 	anchor = regexp.MustCompile(`^rules_sycl_`)
 	// With omit_host_kernels, a class of the rules holds each kernel.
@@ -37,6 +40,9 @@ func externalSymbols(t *testing.T, object string) map[string]string {
 	for _, s := range symbols {
 		if binding := elf.ST_BIND(s.Info); binding != elf.STB_LOCAL && !anchor.MatchString(s.Name) {
 			name := tagged.ReplaceAllString(s.Name, "${1}${2}4sycl3_V1")
+			if s.Section != elf.SHN_UNDEF {
+				name = condition.ReplaceAllString(name, "$1")
+			}
 			if all[name] = binding.String(); s.Section == elf.SHN_UNDEF {
 				all[name] = "undefined"
 			}

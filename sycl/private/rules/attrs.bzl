@@ -41,7 +41,7 @@ COMMON_ATTRS = CC_TOOLCHAIN_ATTRS | CONFIGURATION_ATTRS | {
     "precompiled_header": attr.label(
         doc = "A header to precompile, which each C++ source then includes first. To share one between targets, " +
               "name a `sycl_precompiled_header`, on which the target then depends privately.",
-        allow_files = [".h", ".hh", ".hpp", ".hxx"],
+        allow_files = True,
         providers = [SyclPrecompiledHeaderInfo],
     ),
     "srcs": attr.label_list(
