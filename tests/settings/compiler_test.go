@@ -52,7 +52,7 @@ func usable(t *testing.T, setting string) (names []string) {
 
 // passesOf checks a source in the host pass and in each device pass of some settings, and returns what report prints.
 func passesOf(t *testing.T, check checker, source string, args ...string) []string {
-	diagnostics := check(t, source)
+	diagnostics := check(t, source, "-fsycl", "-fsycl-host-only")
 	for _, s := range steps(t, args...) {
 		if s.Action == "sycl-device-compile" {
 			diagnostics += check(t, source, append(s.Flags, "-fsycl-device-only")...)

@@ -96,7 +96,7 @@ func TestWhatCannotBeHonouredIsNoted(t *testing.T) {
 	// Bazel prints a note when it analyses a target, so one value is new in every run.
 	dump := fmt.Sprint("-save-offload-code=", time.Now().UnixNano())
 	flags := []string{setting + "copt=-save-temps", setting + "copt=" + dump, setting + "cuda_arch=80-real"}
-	result := workspace(t).Run(t, slices.Concat([]string{"aquery", "--noinclude_artifacts", "//:mixed"}, flags)...)
+	result := workspace(t).Run(t, slices.Concat([]string{"aquery", "--noinclude_artifacts", `mnemonic("Sycl.*(Compile|Link)", //:mixed)`}, flags)...)
 	bazeltest.Contains(t, result.Stderr, "copt has -save-temps", dump, "--output_groups=+device_code", `"80-real" asks for only cubin`)
 	if !strings.Contains(result.Stdout, "SyclDeviceLink") || strings.Contains(result.Stdout, "-save-") {
 		t.Errorf("the actions are:\n%s", result.Stdout)

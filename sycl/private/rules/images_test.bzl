@@ -1,12 +1,14 @@
 """A test that asserts which architectures a target ships, and what its kernels take of them."""
 
+load("//sycl/private:devices.bzl", "TEST_ENVIRONMENT")
+
 def _binaries(target):
     """Returns the target's own binaries and the shared libraries that Bazel links it to."""
     info = target[DefaultInfo]
     executable = info.files_to_run.executable
     own = [executable] if executable else info.files.to_list()
     runfiles = info.default_runfiles.files.to_list() if info.default_runfiles else []
-    return own + [file for file in runfiles if "/_solib_" in file.path]
+    return own + [file for file in runfiles if "/_solib_" in file.path and file.basename != TEST_ENVIRONMENT]
 
 def _limits(ctx):
     if ctx.attr.max_registers < 0 and ctx.attr.max_spill_bytes < 0:
