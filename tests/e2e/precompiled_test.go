@@ -60,9 +60,9 @@ func TestTargetsWithTheSameFlagsShareAHeader(t *testing.T) {
 		target, _, _ := strings.Cut(action, "\n")
 		header[target] = headerInput.FindString(action)
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values([]string{"", header["launches"], header["standard"], header["fast_math"], header["three_sources"]})))
-	if len(header) != len(targets) || len(distinct) != 5 || header["off"] != "" || header["unique"] != "" ||
-		header["starts"] != header["launches"] || header["same_standard"] != header["standard"] ||
+	distinct := slices.Compact(slices.Sorted(slices.Values([]string{"", header["launches"], header["starts"], header["standard"], header["fast_math"], header["three_sources"]})))
+	if len(header) != len(targets) || len(distinct) != 6 || header["off"] != "" || header["unique"] != "" ||
+		header["same_standard"] != header["standard"] ||
 		header["selected_warning"] != header["launches"] || header["selected_standard"] != header["standard"] {
 		t.Errorf("the device passes have the headers %q", header)
 	}
