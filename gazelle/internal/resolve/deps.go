@@ -12,6 +12,7 @@ import (
 	"github.com/rulessycl/rules_sycl/gazelle/internal/group"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/scan"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/wellknown"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
 )
 
@@ -135,10 +136,8 @@ func (r *resolver) require(t *Target, s site, l label.Label, mark string) bool {
 // provides reports whether t's rule gets a label's headers from what it lists.
 func (r *resolver) provides(t *Target, l label.Label) bool {
 	hasHeaders := func(listed label.Label) bool {
-		// Each target of a test framework brings its headers. All of oneMKL has each
-		// domain, and a domain has the header of all.
-		isMKL := l.Pkg == "sycl/lib" && listed.Pkg == l.Pkg && strings.HasPrefix(l.Name, "onemkl") && strings.HasPrefix(listed.Name, "onemkl")
-		return listed.Repo == l.Repo && (r.ws.IsFramework(l) || isMKL && (l.Name == "onemkl" || listed.Name == "onemkl"))
+		// Each target of a test framework brings its headers, and cuBLAS, for example, those of the CUDA runtime.
+		return listed.Repo == l.Repo && (r.ws.IsFramework(l) || l.Pkg == "sycl/lib" && listed.Pkg == l.Pkg && wellknown.Brings(listed.Name, l.Name))
 	}
 	return !t.IsNew() && (t.wanted[l] != nil && !t.wanted[l].missing || r.ws.SeesLabel(t.Rule, l) || r.ws.Outside(t.Rule).Has(hasHeaders))
 }

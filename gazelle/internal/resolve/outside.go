@@ -74,14 +74,17 @@ func (r *resolver) useIndexedLibrary(t *Target, s site) {
 // useToolchainLibrary adds a target of @rules_sycl//sycl/lib, unless the rule may
 // have that library from elsewhere.
 func (r *resolver) useToolchainLibrary(t *Target, s site, l label.Label) {
-	// These are never downloaded, so a branch that is not taken must not ask for them.
-	mustBeInstalled := l.Name == "cuda" || l.Name == "hip" || l.Name == "level_zero"
+	// A build may lack these, so a branch that is not taken must not ask for them.
+	mayBeAbsent := wellknown.NeedsVendorKit(l.Name)
 	switch {
 	case s.Optional || s.from.Dir.Settings.Unresolved(s.Name) == directive.Ignore:
 	case !t.IsNew() && t.Rule.UnknownFlags:
 	case !t.IsNew() && l.Name == "openmp" && (t.Rule.HasOpenMP || !t.SYCL): // The C++ compiler has an omp.h of its own.
-	case r.oldBuildSkipped(t, s) && (mustBeInstalled || l.Name == "openmp" || !t.isImporting()):
-	case t.Rule == nil && t.Import == nil && mustBeInstalled && s.Doubtful:
+	case l.Name == "intel_math" && !t.IsNew() && !r.provides(t, l):
+		// The SYCL compiler has the header by itself, and the library would replace functions of libm.
+		r.advise(t, s, "if %s calls functions that only %s declares, add %s to its deps", t.Label(), s, l)
+	case r.oldBuildSkipped(t, s) && (mayBeAbsent || l.Name == "openmp" || !t.isImporting()):
+	case t.Rule == nil && t.Import == nil && mayBeAbsent && s.Doubtful:
 		r.unresolved(t, s, report.Header, "cannot tell whether %s is included; if so add %s to the deps of %s, and if not \"# gazelle:sycl_unresolved ignore %s\"", s, l, t.Label(), s.Name)
 	default:
 		r.require(t, s, l, "")

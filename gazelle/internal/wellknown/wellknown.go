@@ -35,43 +35,6 @@ func MeansSYCL(name string) bool {
 		hasAnyPrefix(name, "dpct/", "oneapi/mkl", "oneapi/math", "oneapi/dpl/", "dnnl_sycl.", "oneapi/dnnl/dnnl_sycl.")
 }
 
-// toolchainHeaders gives the target in @rules_sycl//sycl/lib for the start of a
-// header's name. The first that fits counts.
-var toolchainHeaders = [][2]string{
-	{"oneapi/mkl/blas", "onemkl_blas"},
-	{"oneapi/mkl/lapack", "onemkl_lapack"},
-	{"oneapi/mkl/dft", "onemkl_dft"},
-	{"oneapi/mkl/spblas", "onemkl_sparse"},
-	{"oneapi/mkl/rng", "onemkl_rng"},
-	{"oneapi/mkl/vm", "onemkl_vm"},
-	{"oneapi/mkl/stats", "onemkl_stats"},
-	{"oneapi/mkl/experimental/data_fitting", "onemkl_data_fitting"},
-	{"oneapi/mkl", "onemkl"},
-	{"mkl.h", "onemkl"},
-	{"mkl_", "onemkl"},
-	{"oneapi/dpl/", "onedpl"},
-	{"oneapi/dnnl/", "onednn"},
-	{"dnnl.h", "onednn"},
-	{"dnnl_", "onednn"},
-	{"omp.h", "openmp"},
-	{"CL/cl", "opencl"},
-	{"CL/opencl.", "opencl"},
-	{"level_zero/", "level_zero"},
-	{"cuda.h", "cuda"},
-	{"hip/hip_runtime_api.h", "hip"},
-}
-
-// ToolchainLibrary returns the target in @rules_sycl//sycl/lib that provides a
-// header, or "".
-func ToolchainLibrary(name string) string {
-	for _, row := range toolchainHeaders {
-		if strings.HasPrefix(name, row[0]) && name != "cuda.hpp" {
-			return row[1]
-		}
-	}
-	return ""
-}
-
 // IsSystemHeader reports whether C, C++, POSIX or the compiler provides a header.
 func IsSystemHeader(name string) bool {
 	return systemHeaders[name] || strings.HasSuffix(name, "intrin.h") ||
