@@ -23,6 +23,8 @@ import (
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake/convert"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
 )
 
 const usage = `usage: bazel run @rules_sycl//gazelle/cmd/import-cmake BUILD_DIR
@@ -55,7 +57,7 @@ func run(out io.Writer, dir, buildDir string) error {
 	if err != nil {
 		return err
 	}
-	build, err := cmake.Open(cmake.Absolute(dir, buildDir))
+	build, err := cmake.Open(cmdline.Absolute(dir, buildDir))
 	if err != nil {
 		return err
 	}
@@ -74,12 +76,12 @@ func run(out io.Writer, dir, buildDir string) error {
 	if err := w.write(result.Files); err != nil {
 		return err
 	}
-	report(out, result)
+	summarize(out, result)
 	return nil
 }
 
-func report(out io.Writer, r *convert.Result) {
-	fmt.Fprintf(out, "Imported %s and %s into %s.\n", count(r.Targets, "target"), count(r.Tests, "test"), count(len(r.Files), "file"))
+func summarize(out io.Writer, r *convert.Result) {
+	fmt.Fprintf(out, "Imported %s and %s into %s.\n", report.Count(r.Targets, "target"), report.Count(r.Tests, "test"), report.Count(len(r.Files), "file"))
 	if len(r.Modules) > 0 {
 		fmt.Fprintln(out, "\nAdd to MODULE.bazel:")
 		for _, name := range slices.Sorted(maps.Keys(r.Modules)) {
@@ -107,11 +109,4 @@ func report(out io.Writer, r *convert.Result) {
 			fmt.Fprintf(out, "    %s\n", subject)
 		}
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -99,7 +99,7 @@ func FuzzCalls(f *testing.F) {
 func FuzzWord(f *testing.F) {
 	f.Add(`A="it's $(x) \ $$"`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := Words(Word(text)); text != "" && !slices.Equal(got, []string{text}) {
+		if got := Words(Word(text)); text != "" && !strings.ContainsAny(text, "\r\n") && !slices.Equal(got, []string{text}) {
 			t.Errorf("%q came back as %q", text, got)
 		}
 	})

@@ -152,11 +152,3 @@ func output(dir string, variables []string, program string, args ...string) ([]b
 	}
 	return out, nil
 }
-
-// Absolute returns a path that may be relative to dir in its clean, absolute form.
-func Absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}

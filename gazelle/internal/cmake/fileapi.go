@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/gazelle/internal/compiledb"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
 // This file speaks CMake's file API; see the manual page cmake-file-api(7).
@@ -154,18 +154,18 @@ func (b *Build) readTargets() (*Project, error) {
 }
 
 func (b *Build) fill(t *Target, reply targetReply, p *Project, compilers map[string]string) error {
-	t.Name, t.Type, t.Dir = reply.Name, reply.Type, Absolute(p.SourceDir, reply.Paths.Source)
+	t.Name, t.Type, t.Dir = reply.Name, reply.Type, cmdline.Absolute(p.SourceDir, reply.Paths.Source)
 	// Ninja runs every command at the top of the build, and Make in the target's directory.
 	dir := p.BuildDir
 	if !strings.HasPrefix(b.cache["CMAKE_GENERATOR"], "Ninja") {
-		dir = Absolute(p.BuildDir, reply.Paths.Build)
+		dir = cmdline.Absolute(p.BuildDir, reply.Paths.Build)
 	}
 	for _, artifact := range reply.Artifacts {
-		t.Artifacts = append(t.Artifacts, Absolute(p.BuildDir, artifact.Path))
+		t.Artifacts = append(t.Artifacts, cmdline.Absolute(p.BuildDir, artifact.Path))
 	}
 	for _, source := range reply.Sources {
-		if !pchFile.MatchString(source.Path) {
-			t.Files = append(t.Files, Absolute(p.SourceDir, source.Path))
+		if !cmdline.IsPCHFile(source.Path) {
+			t.Files = append(t.Files, cmdline.Absolute(p.SourceDir, source.Path))
 		}
 	}
 	for _, f := range reply.Link.CommandFragments {
@@ -175,7 +175,7 @@ func (b *Build) fill(t *Target, reply targetReply, p *Project, compilers map[str
 		}
 		for _, word := range words {
 			if f.Role == "libraries" && libraryFile.MatchString(word) {
-				word = Absolute(dir, word)
+				word = cmdline.Absolute(dir, word)
 			}
 			t.Link = append(t.Link, word)
 		}
@@ -190,15 +190,21 @@ func (b *Build) fill(t *Target, reply targetReply, p *Project, compilers map[str
 		for _, f := range g.CompileCommandFragments {
 			command += " " + f.Fragment
 		}
-		var err error
-		if group.Flags, err = split(command); err != nil {
+		words, err := split(command)
+		if err != nil {
+			return err
+		}
+		// The flags tell where REUSE_FROM or SKIP_PRECOMPILE_HEADERS applies, which the reply's own list of headers does not.
+		if group.Flags, group.Precompiled, err = cmdline.CutPrecompiled(dir, words); err != nil {
 			return err
 		}
 		for _, i := range g.SourceIndexes {
-			group.Sources = append(group.Sources, Absolute(p.SourceDir, reply.Sources[i].Path))
-		}
-		if err := errors.Join(group.undoUnityBuild(), group.undoPrecompiling()); err != nil {
-			return err
+			file := cmdline.Absolute(p.SourceDir, reply.Sources[i].Path)
+			sources, err := cmdline.UserSources(filepath.Dir(file), file)
+			if err != nil {
+				return err
+			}
+			group.Sources = append(group.Sources, sources...)
 		}
 		if len(group.Sources) > 0 {
 			t.Groups = append(t.Groups, group)
@@ -210,67 +216,11 @@ func (b *Build) fill(t *Target, reply targetReply, p *Project, compilers map[str
 // split divides a fragment of a command into words. CMake has quoted it for the
 // shell, and then doubled each "$" for Make or Ninja.
 func split(fragment string) ([]string, error) {
-	words, err := compiledb.Split(strings.ReplaceAll(fragment, "$$", "$"))
+	words, err := cmdline.Split(strings.ReplaceAll(fragment, "$$", "$"))
 	if err != nil {
 		return nil, fmt.Errorf("in the flags %s, %w", fragment, err)
 	}
 	return words, nil
 }
 
-var (
-	libraryFile = regexp.MustCompile(`^[^-].*(/|\.(a|o|so)(\.|$))`)
-	// CMake writes these files itself. Each does nothing but include others.
-	unitySource  = regexp.MustCompile(`\.dir/Unity/unity_[^/]*$`)
-	pchFile      = regexp.MustCompile(`\.dir/(.*/)?cmake_pch\.[^/]*$`)
-	includedFile = regexp.MustCompile(`(?m)^#include ["<](.*)[">]$`)
-)
-
-func includedBy(file string) (names []string, err error) {
-	text, err := os.ReadFile(file)
-	for _, match := range includedFile.FindAllStringSubmatch(string(text), -1) {
-		names = append(names, match[1])
-	}
-	return names, err
-}
-
-// undoUnityBuild replaces the files in which CMake joins several sources by those sources.
-func (g *Group) undoUnityBuild() error {
-	var sources []string
-	for _, source := range g.Sources {
-		if !unitySource.MatchString(source) {
-			sources = append(sources, source)
-			continue
-		}
-		names, err := includedBy(source)
-		if err != nil {
-			return err
-		}
-		for _, name := range names {
-			sources = append(sources, Absolute(filepath.Dir(source), name))
-		}
-	}
-	g.Sources = sources
-	return nil
-}
-
-// undoPrecompiling replaces the flags that load CMake's precompiled header by the
-// user's headers in it. The flags also tell where REUSE_FROM or
-// SKIP_PRECOMPILE_HEADERS applies, which the reply's own list of headers does not.
-func (g *Group) undoPrecompiling() (err error) {
-	g.Sources = slices.DeleteFunc(g.Sources, pchFile.MatchString)
-	var flags []string
-	for _, flag := range g.Flags {
-		if !pchFile.MatchString(flag) {
-			flags = append(flags, flag)
-			continue
-		}
-		for len(flags) > 0 && slices.Contains([]string{"-Winvalid-pch", "-Xclang", "-include", "-include-pch"}, flags[len(flags)-1]) {
-			flags = flags[:len(flags)-1]
-		}
-		if ext := filepath.Ext(flag); ext == ".h" || ext == ".hxx" {
-			g.Precompiled, err = includedBy(Absolute(g.Dir, flag))
-		}
-	}
-	g.Flags = flags
-	return err
-}
+var libraryFile = regexp.MustCompile(`^[^-].*(/|\.(a|o|so)(\.|$))`)

@@ -1,8 +1,6 @@
 // Package compiledb reads from a compile_commands.json what a Bazel build needs
 // in order to compile the same sources with the same meaning. Package importer
 // makes targets of the result. "The old build" is the build system that wrote the file.
-//
-// import-cmake shares two pieces: Split, and Devices.
 package compiledb
 
 import (
@@ -18,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
 // A Database is what a compile_commands.json says of one workspace.
@@ -41,10 +39,8 @@ type Command struct {
 	// Target is the old build's name for the program or library that the
 	// object goes into, if the entry shows it. Dir is where the compiler ran.
 	Target, Dir string
-	// SYCL says that the compiler ran as a SYCL compiler; AsCxx, that it took a
-	// .c file for C++.
-	SYCL, AsCxx bool
-	OpenMP      bool
+	// SYCL says that the compiler ran as a SYCL compiler, and OpenMP that it had OpenMP on.
+	SYCL, OpenMP bool
 	// QuoteRoots are searched for "name", and Roots then for both forms.
 	QuoteRoots, Roots []string
 	// ForeignRoots are the include directories outside the workspace.
@@ -90,6 +86,9 @@ func parse(text []byte, dir, root string) (*Database, error) {
 		return nil, errors.New("it is not a JSON array of compile commands")
 	}
 	l := &loader{root: root, resolved: map[string]string{}, isBuildDir: map[string]bool{}}
+	if rel, inside := l.relative(dir); inside {
+		l.inBuildDir(rel)
+	}
 	count := 0
 	for decoder.More() {
 		count++
@@ -124,7 +123,7 @@ type loader struct {
 	// resolved holds directories with their symbolic links followed.
 	resolved   map[string]string
 	isBuildDir map[string]bool
-	devices    Devices
+	devices    cmdline.Devices
 	// optimization is the last -O flag that asks for any.
 	optimization string
 }
@@ -138,23 +137,23 @@ func (l *loader) add(e entry, databaseDir string) error {
 		return errors.New(`it has no "directory"`)
 	case len(args) == 0:
 		var err error
-		if args, err = Split(e.Command); err != nil {
+		if args, err = cmdline.Split(e.Command); err != nil {
 			return fmt.Errorf("in its command, %w", err)
 		} else if len(args) == 0 {
 			return errors.New(`it has neither "command" nor "arguments"`)
 		}
 	}
-	dir := absolute(databaseDir, e.Directory)
-	file := absolute(dir, e.File)
-	if strings.HasPrefix(filepath.Base(file), "cmake_pch.") || slices.Contains(args, "-cc1") {
+	dir := cmdline.Absolute(databaseDir, e.Directory)
+	file := cmdline.Absolute(dir, e.File)
+	if slices.Contains(args, "-cc1") {
 		return nil
 	}
-	sources := []string{file}
-	if unitySource.MatchString(file) && includedBy(file) != nil {
-		sources = includedBy(file)
+	sources, err := cmdline.UserSources(dir, file)
+	if err != nil {
+		sources = []string{file} // It has not been generated yet, as addSource will find.
 	}
 	for _, source := range sources {
-		if err := l.addSource(e, absolute(dir, source), dir, args); err != nil {
+		if err := l.addSource(e, source, dir, args); err != nil {
 			return err
 		}
 	}
@@ -171,7 +170,7 @@ func (l *loader) addSource(e entry, file, dir string, args []string) error {
 		return errors.New("there is no such file; configure the old build again")
 	}
 	l.inBuildDir(parent)
-	args, err := expandResponseFiles(args, dir, 0)
+	args, err := cmdline.ExpandResponseFiles(args, dir)
 	if err != nil {
 		return err
 	}
@@ -184,20 +183,6 @@ func (l *loader) addSource(e entry, file, dir string, args []string) error {
 	return err
 }
 
-// unitySource matches the sources that CMake and Meson write for a unity build.
-var unitySource = regexp.MustCompile(`\.dir/Unity/unity_[^/]*$|\.p/[^/]*-unity\d*\.\w+$`)
-
-// includedBy returns the names in a generated file that is a list of includes.
-func includedBy(file string) (names []string) {
-	text, _ := os.ReadFile(file) // A file that is missing includes nothing.
-	if outline, err := cpp.Parse(string(text)); err == nil {
-		for _, inc := range outline.Evaluate(cpp.Environment{Passes: cpp.All}).Includes {
-			names = append(names, inc.Name)
-		}
-	}
-	return names
-}
-
 // objectDir matches the directory in which CMake or Meson puts a target's objects.
 var objectDir = regexp.MustCompile(`CMakeFiles/([^/]+)\.dir/|([^/]+)\.p/`)
 
@@ -208,13 +193,6 @@ func targetOf(output string, onlyCompiles bool) string {
 		return ""
 	}
 	return filepath.Base(output)
-}
-
-func absolute(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
 }
 
 // relative returns the path of a directory in the workspace, if it is there.

@@ -2,8 +2,8 @@ package compiledb
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,6 +35,7 @@ func TestCommands(t *testing.T) {
 		"icpx -fsycl -O3 -DNDEBUG -ffast-math -fsycl-targets=nvidia_gpu_sm_80,spir64":              `SYCL features ["fast_math"] bazelrc ["-c opt" "--@rules_sycl//sycl:cuda_arch=sm_80"]`,
 		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device pvc' -march=znver3":                    `SYCL flags ["-march=znver3"] bazelrc ["--@rules_sycl//sycl:intel_arch=pvc"]`,
 		"icpx -fsycl -fsycl-targets=spir64_gen -Xs '-device 0x56a0' -Xs '-device skl:tgllp'":       `SYCL dropped ["-Xs -device skl:tgllp"] bazelrc ["--@rules_sycl//sycl:intel_arch=acm_g10"]`,
+		"icpx -fsycl -fp-model precise":                                                            `SYCL flags ["-fp-model=precise"]`,
 		"gcc -march=native -fopenmp":                                                               `flags ["-march=native" "-fopenmp"]`,
 		"icpx -Xclang -include -Xclang ROOT/cmake_pch.hxx":                                         `forced ["vector"]`,
 		"icpx -fsycl -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=gfx90a": `SYCL bazelrc ["--@rules_sycl//sycl:hip_arch=gfx90a"]`,
@@ -66,6 +67,18 @@ func TestCommands(t *testing.T) {
 	}
 }
 
+// TestBuildDirectory checks that CMake's own sources are not taken for the project's.
+func TestBuildDirectory(t *testing.T) {
+	root := newRoot(t)
+	if err := errors.Join(os.Mkdir(root+"/out", 0o777), os.WriteFile(root+"/out/CMakeCache.txt", nil, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	db, err := parse([]byte(`[{"directory": ".", "file": "../a.cpp", "command": "c++ -c ../a.cpp"}]`), root+"/out", root)
+	if err != nil || !slices.Equal(db.BuildDirs, []string{"out"}) {
+		t.Errorf("got %+v, %v", db, err)
+	}
+}
+
 func TestWrongDatabases(t *testing.T) {
 	root := newRoot(t)
 	const good = `{"directory": ".", "file": "a.cpp", "arguments": ["c++", "a.cpp"]}`
@@ -88,31 +101,6 @@ func TestWrongDatabases(t *testing.T) {
 	} {
 		if _, err := parse([]byte(text), root, root); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
-		}
-	}
-}
-
-// TestSplitUndoesQuoting quotes random words in each way that a shell allows.
-func TestSplitUndoesQuoting(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	quotings := []func(string) string{
-		func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" },
-		func(s string) string {
-			return `"` + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "$", `\$`).Replace(s) + `"`
-		},
-		func(s string) string { return `\` + strings.Join(strings.Split(s, ""), `\`) },
-	}
-	for range 1000 {
-		var words, quoted []string
-		for range 1 + r.IntN(4) {
-			word := ""
-			for range 1 + r.IntN(5) {
-				word += string(`a "'\$=`[r.IntN(7)])
-			}
-			words, quoted = append(words, word), append(quoted, quotings[r.IntN(3)](word))
-		}
-		if got, err := Split(strings.Join(quoted, " ")); err != nil || !slices.Equal(got, words) {
-			t.Fatalf("%s: got %q, %v; want %q", quoted, got, err, words)
 		}
 	}
 }

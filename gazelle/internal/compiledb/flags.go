@@ -1,22 +1,17 @@
 package compiledb
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
-// joinable are the flags whose argument may be part of the same word, longest
-// first where one starts another.
-var joinable = []string{"-isystem", "-iquote", "-idirafter", "-imacros", "--include-directory=", "--include=", "-I", "-D", "-U", "-o", "-x"}
-
 var (
-	// takesWord matches the other flags that are followed by an argument.
-	takesWord = regexp.MustCompile(`^(-X\w.*|-M[FTQJ]|-include(-pch)?|-isysroot|-target|-mllvm|-arch|-L|-l|--param|--sysroot|--gcc-toolchain)$`)
 	// provided matches the flags whose job Bazel or the rules do, and those
 	// that only choose diagnostics.
 	provided = regexp.MustCompile(`^(-c|-pipe|-shared|-M.*|-g.*|-O.*|-W.*|-pedantic.*|-[Ll].*|-f(no-)?(pic|PIC|pie|PIE|diagnostics-.*|color-.*)|` +
@@ -31,8 +26,7 @@ var (
 	// changesLink matches those among them that need more than a compiler flag.
 	changesLink = regexp.MustCompile(`^-f(no-)?(lto|profile|coverage|test-coverage|sanitize|use-ld|openmp|sycl-(link|host-compiler|max-parallel))`)
 
-	syclDriver = regexp.MustCompile(`^(dpcpp|acpp|syclcc)`)
-	wrapper    = regexp.MustCompile(`^(s?ccache|distcc|icecc|env)$|=`)
+	wrapper = regexp.MustCompile(`^(s?ccache|distcc|icecc|env)$|=`)
 )
 
 var features = map[string]string{
@@ -50,22 +44,26 @@ func (l *loader) readArguments(c *Command, args []string) (output string, err er
 	for len(args) > 1 && wrapper.MatchString(filepath.Base(args[0])) {
 		args = args[1:]
 	}
-	if len(args) == 0 {
-		return "", errors.New("its command is empty")
-	}
 	driver := filepath.Base(args[0])
-	c.SYCL = syclDriver.MatchString(driver) || slices.Contains(args, "-fsycl") && !slices.Contains(args, "-fno-sycl")
+	c.SYCL = cmdline.IsSYCL(driver, args)
 	isCxx := c.SYCL || strings.Contains(driver, "++") || strings.HasSuffix(driver, "px")
 	// Bazel gives every .c file to the C++ toolchain, which knows only portable flags.
 	c.SYCL = c.SYCL && !strings.HasSuffix(c.Source, ".c")
+	args, precompiled, err := cmdline.CutPrecompiled(c.Dir, args[1:])
+	if err != nil {
+		c.Dropped = append(c.Dropped, "CMake's precompiled header, which is missing,")
+	}
+	for _, header := range precompiled {
+		l.addForced(c, header)
+	}
 	var system, late []string
-	for rest := args[1:]; len(rest) > 0; {
-		var flag, value string
-		if flag, value, rest, err = nextFlag(rest); err != nil {
-			return "", err
-		}
-		switch flag {
-		case "-I", "--include-directory=":
+	flags := cmdline.Parse(args)
+	if last := len(flags) - 1; last >= 0 && flags[last].LacksOperand() {
+		return "", fmt.Errorf("its command ends with %s, which needs an argument", flags[last].Name)
+	}
+	for _, f := range flags {
+		switch flag, value := f.Name, f.Operand; flag {
+		case "-I":
 			c.Roots = l.addRoot(c, c.Roots, value)
 		case "-isystem":
 			system = l.addRoot(c, system, value)
@@ -73,7 +71,7 @@ func (l *loader) readArguments(c *Command, args []string) (output string, err er
 			late = l.addRoot(c, late, value)
 		case "-iquote":
 			c.QuoteRoots = l.addRoot(c, c.QuoteRoots, value)
-		case "-include", "--include=", "-imacros":
+		case "-include", "-imacros":
 			l.addForced(c, value)
 		case "-D", "-U":
 			name, _, _ := strings.Cut(value, "=")
@@ -86,14 +84,16 @@ func (l *loader) readArguments(c *Command, args []string) (output string, err er
 			}
 		case "-o":
 			output = value
-		case "-x":
-			isCxx = value == "c++"
+		case "-x", "-xc", "-xc++":
+			isCxx = flag+value == "-xc++"
+		case "-fp-model":
+			l.readFlag(c, cmdline.Flag{Name: flag + "=" + value})
 		default:
-			l.readFlag(c, flag, value)
+			l.readFlag(c, f)
 		}
 	}
 	c.Roots = slices.Concat(c.Roots, system, late)
-	if c.AsCxx = isCxx && strings.HasSuffix(c.Source, ".c"); c.AsCxx {
+	if isCxx && strings.HasSuffix(c.Source, ".c") {
 		c.addFlag("-xc++")
 	}
 	if c.OpenMP && !c.SYCL {
@@ -102,33 +102,12 @@ func (l *loader) readArguments(c *Command, args []string) (output string, err er
 	return output, nil
 }
 
-// nextFlag takes one flag with its argument, if it has one.
-func nextFlag(args []string) (flag, value string, rest []string, err error) {
-	flag, rest = args[0], args[1:]
-	if !takesWord.MatchString(flag) {
-		i := slices.IndexFunc(joinable, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
-		if i < 0 || joinable[i] == "-x" && flag != "-x" && !strings.HasPrefix(flag, "-xc") {
-			return flag, "", rest, nil
-		} else if flag != joinable[i] {
-			return joinable[i], flag[len(joinable[i]):], rest, nil
-		}
-	}
-	if len(rest) == 0 {
-		return "", "", nil, fmt.Errorf("its command ends with %s, which needs an argument", flag)
-	}
-	value, rest = rest[0], rest[1:]
-	if flag == "-Xclang" && strings.HasPrefix(value, "-include") && len(rest) > 1 && rest[0] == "-Xclang" {
-		return value, rest[1], rest[2:], nil
-	}
-	return flag, value, rest, nil
-}
-
-func (l *loader) readFlag(c *Command, flag, value string) {
-	switch {
-	case !strings.HasPrefix(flag, "-") || flag == "-include-pch" || l.devices.Read(flag, value):
+func (l *loader) readFlag(c *Command, f cmdline.Flag) {
+	switch flag := f.Name; {
+	case !strings.HasPrefix(flag, "-") || flag == "-include-pch" || l.devices.Read(f):
 	case flag == "-O1" || flag == "-O2" || flag == "-O3" || flag == "-Os":
 		l.optimization = flag
-	case flag == "-fopenmp" || strings.HasPrefix(flag, "-fopenmp=") || flag == "-qopenmp" || flag == "-fiopenmp":
+	case f.IsOpenMP():
 		c.OpenMP = true
 	case c.SYCL && features[flag] != "":
 		if !slices.Contains(c.Features, features[flag]) {
@@ -140,7 +119,7 @@ func (l *loader) readFlag(c *Command, flag, value string) {
 	case c.SYCL && forSYCL.MatchString(flag) && !changesLink.MatchString(flag) && !strings.Contains(flag, "/"):
 		c.addFlag(flag)
 	default:
-		c.Dropped = append(c.Dropped, strings.TrimSpace(flag+" "+value))
+		c.Dropped = append(c.Dropped, f.String())
 	}
 }
 
@@ -150,7 +129,7 @@ func (c *Command) addFlag(flag string) {
 }
 
 func (l *loader) addRoot(c *Command, roots []string, value string) []string {
-	dir := absolute(c.Dir, value)
+	dir := cmdline.Absolute(c.Dir, value)
 	rel, inside := l.relative(dir)
 	if !inside {
 		c.ForeignRoots = append(c.ForeignRoots, dir)
@@ -163,16 +142,9 @@ func (l *loader) addRoot(c *Command, roots []string, value string) []string {
 // addForced notes the header of an -include. One that is not in the compiler's
 // directory is found on the include path.
 func (l *loader) addForced(c *Command, value string) {
-	file := absolute(c.Dir, value)
+	file := cmdline.Absolute(c.Dir, value)
 	_, err := os.Stat(file)
 	switch dir, inside := l.relative(filepath.Dir(file)); {
-	case strings.HasPrefix(filepath.Base(value), "cmake_pch.") && err == nil:
-		// CMake's precompiled header only includes those that the project named.
-		for _, name := range includedBy(file) {
-			if !strings.HasPrefix(filepath.Base(name), "cmake_pch.") {
-				l.addForced(c, name)
-			}
-		}
 	case err == nil && !inside, err != nil && filepath.IsAbs(value):
 		c.Dropped = append(c.Dropped, "-include "+value)
 	case err == nil:

@@ -27,6 +27,16 @@ type Macro struct {
 	Opaque bool
 }
 
+// ParseDefine parses the operand of -D.
+func ParseDefine(define string) Macro {
+	name, body, hasBody := strings.Cut(define, "=")
+	if !hasBody {
+		body = "1"
+	}
+	name, _, hasParameters := strings.Cut(name, "(")
+	return Macro{Name: name, Body: body, Defined: Yes, Opaque: hasParameters}
+}
+
 // Or returns what is known if the macro may be either m or other.
 func (m Macro) Or(other Macro) Macro {
 	switch {

@@ -5,19 +5,21 @@
 // of the compiler, and returns the Facts that hold in any of them. Text is live
 // in a pass if the conditions around it may be true there.
 //
-// Package scan and import-cmake call it for each file. It opens no file itself.
+// Package scan and import-cmake call it for each file.
 package cpp
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
 
 // Limits on what is read. Real files stay far below them.
 const (
-	// MaxFileSize is the size in bytes of the largest file to pass to Parse.
-	MaxFileSize = 32 << 20
+	// maxFileSize is the size in bytes of the largest file that ReadFile reads.
+	maxFileSize = 32 << 20
 	// MaxNesting bounds the depth of #if groups, and of the parentheses and
 	// macros in one condition.
 	MaxNesting = 1000
@@ -93,6 +95,21 @@ type item struct {
 	name string
 	// text is a condition, or the body of a macro.
 	text string
+}
+
+// ReadFile returns the text of a file for Parse. It refuses a huge file, and one
+// that is not regular, since opening a named pipe would wait for a writer.
+func ReadFile(name string) (string, error) {
+	switch info, err := os.Stat(name); {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is not a regular file")
+	case info.Size() > maxFileSize:
+		return "", fmt.Errorf("it is larger than %d MiB", maxFileSize>>20)
+	}
+	text, err := os.ReadFile(name)
+	return string(text), err
 }
 
 // Parse outlines a file. A failure is an *Error.

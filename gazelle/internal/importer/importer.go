@@ -20,6 +20,7 @@ import (
 	"github.com/bazelbuild/bazel-gazelle/rule"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/compiledb"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/group"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/scan"
@@ -123,7 +124,7 @@ func (im *Import) compilation(c *compiledb.Command) scan.Compilation {
 	}
 	compilation := scan.Compilation{Forced: c.Forced, QuoteRoots: known(c.QuoteRoots), Roots: known(c.Roots)}
 	for _, define := range c.Defines {
-		compilation.Macros = append(compilation.Macros, workspace.ParseDefine(define))
+		compilation.Macros = append(compilation.Macros, cpp.ParseDefine(define))
 	}
 	return compilation
 }

@@ -168,11 +168,11 @@ func (s *scanner) assumedMacros(f *File) (macros []cpp.Macro) {
 		}
 	}
 	for _, define := range f.Dir.Settings.Defines {
-		macros = append(macros, workspace.ParseDefine(define))
+		macros = append(macros, cpp.ParseDefine(define))
 	}
 	for _, flag := range f.Dir.Settings.Copts {
 		if define, ok := strings.CutPrefix(strings.Join(flag, ""), "-D"); ok && define != "" {
-			macros = append(macros, workspace.ParseDefine(define))
+			macros = append(macros, cpp.ParseDefine(define))
 		}
 	}
 	return macros

@@ -2,8 +2,6 @@ package scan
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -142,10 +140,9 @@ func parseAll(root string, files []*File) {
 		workers.Add(1)
 		go func() {
 			defer workers.Done()
-			var buffer []byte
 			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
 				if f := files[i]; !f.Generated && f.Outline == nil {
-					f.Outline, f.Err = parse(root, f.Path, &buffer)
+					f.Outline, f.Err = parse(root, f.Path)
 				}
 			}
 		}()
@@ -158,30 +155,15 @@ func IsValidName(rel string) bool {
 	return utf8.ValidString(rel) && !strings.ContainsAny(rel, `:\`) && !strings.ContainsFunc(rel, unicode.IsControl) && path.Base(rel)[0] != '@'
 }
 
-func parse(root, rel string, buffer *[]byte) (*cpp.Outline, error) {
+func parse(root, rel string) (*cpp.Outline, error) {
 	if !IsValidName(rel) {
 		return nil, ErrBadName
 	}
-	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-	f, err := os.OpenFile(root+"/"+rel, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	text, err := cpp.ReadFile(root + "/" + rel)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	info, err := f.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > cpp.MaxFileSize:
-		return nil, fmt.Errorf("it is larger than %d MiB", cpp.MaxFileSize>>20)
-	}
-	*buffer = slices.Grow((*buffer)[:0], int(info.Size()))[:info.Size()]
-	if _, err := io.ReadFull(f, *buffer); err != nil {
-		return nil, err
-	}
-	return cpp.Parse(string(*buffer))
+	return cpp.Parse(text)
 }
 
 // passes returns the ways in which the file might be compiled.

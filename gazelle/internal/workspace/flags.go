@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/buildfile"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
 )
 
@@ -51,63 +52,50 @@ func (w *Workspace) readOptions(r *Rule, c buildfile.Call) {
 // ownSYCLFlag matches the flags of a cc_* rule that has SYCL without these rules.
 var ownSYCLFlag = regexp.MustCompile(`^(-fsycl|-lsycl\d*|-lacpp-rt)$`)
 
-var flagsWithOperand = []string{"-D", "-U", "-I", "-isystem", "-idirafter", "-iquote", "-include", "-imacros"}
-
 func (r *Rule) readFlags(attr string, list buildfile.List) {
 	r.UnknownFlags = r.UnknownFlags || list.Opaque
-	flag := "" // the flag whose operand comes next
+	var waiting []string // a flag whose operand is the next entry
 	for _, entry := range list.Entries {
-		r.HasOpenMP = r.HasOpenMP || strings.HasSuffix(entry.Value, "openmp") && strings.HasSuffix(attr, "opts")
-		r.HasOwnSYCL = r.HasOwnSYCL || strings.HasSuffix(attr, "opts") && ownSYCLFlag.MatchString(entry.Value)
-		flags := &r.Flags
-		if entry.Mark == ImportMark {
-			flags = &r.ImportedFlags
-		} else if entry.Mark != "" {
-			continue // The directive speaks for itself, and may have changed.
+		words := append(waiting, buildfile.Words(entry.Value)...)
+		if waiting = nil; strings.HasSuffix(attr, "defines") {
+			words = append([]string{"-D"}, words...)
 		}
-		for _, word := range buildfile.Words(entry.Value) {
-			if strings.HasSuffix(attr, "defines") {
-				flag = "-D"
-			} else if i := slices.IndexFunc(flagsWithOperand, func(f string) bool { return strings.HasPrefix(word, f) }); i >= 0 && flag == "" {
-				if flag, word = flagsWithOperand[i], word[len(flagsWithOperand[i]):]; word == "" {
-					continue
-				}
+		for _, f := range cmdline.Parse(words) {
+			r.HasOpenMP, r.HasOwnSYCL = r.HasOpenMP || f.IsOpenMP(), r.HasOwnSYCL || ownSYCLFlag.MatchString(f.Name)
+			switch {
+			case f.LacksOperand():
+				waiting = []string{f.Name}
+			case entry.Mark == "":
+				r.readFlag(&r.Flags, f, attr, entry.Conditional)
+			case entry.Mark == ImportMark: // Any other directive speaks for itself, and may have changed.
+				r.readFlag(&r.ImportedFlags, f, attr, entry.Conditional)
 			}
-			switch flag {
-			case "":
-			case "-D":
-				m := ParseDefine(word)
-				if entry.Conditional {
-					m.Defined = cpp.Maybe
-				}
-				if flags.Macros = append(flags.Macros, m); attr == "defines" {
-					r.Defines = append(r.Defines, m)
-				}
-			case "-U":
-				m := cpp.Macro{Name: word, Opaque: true}
-				if entry.Conditional {
-					m.Defined = cpp.Maybe
-				}
-				flags.Macros = append(flags.Macros, m)
-			case "-include", "-imacros":
-				flags.Forced = append(flags.Forced, word)
-			case "-iquote":
-				flags.QuoteRoots = append(flags.QuoteRoots, cleanJoin("", word))
-			default:
-				flags.Roots = append(flags.Roots, cleanJoin("", word))
-			}
-			r.UnknownFlags = r.UnknownFlags || flag != "" && flag != "-D" && flag != "-U" && (path.IsAbs(word) || strings.Contains(word, "$("))
-			flag = ""
 		}
 	}
 }
 
-// ParseDefine parses the operand of -D.
-func ParseDefine(define string) cpp.Macro {
-	name, body, hasBody := strings.Cut(define, "=")
-	if !hasBody {
-		body = "1"
+func (r *Rule) readFlag(flags *Flags, f cmdline.Flag, attr string, conditional bool) {
+	switch f.Name {
+	case "-D", "-U":
+		m := cpp.ParseDefine(f.Operand)
+		if f.Name == "-U" {
+			m = cpp.Macro{Name: f.Operand, Opaque: true}
+		}
+		if conditional {
+			m.Defined = cpp.Maybe
+		}
+		if flags.Macros = append(flags.Macros, m); attr == "defines" {
+			r.Defines = append(r.Defines, m)
+		}
+		return
+	case "-include", "-imacros":
+		flags.Forced = append(flags.Forced, f.Operand)
+	case "-iquote":
+		flags.QuoteRoots = append(flags.QuoteRoots, cleanJoin("", f.Operand))
+	case "-I", "-isystem", "-idirafter":
+		flags.Roots = append(flags.Roots, cleanJoin("", f.Operand))
+	default:
+		return
 	}
-	name, _, hasParameters := strings.Cut(name, "(")
-	return cpp.Macro{Name: name, Body: body, Defined: cpp.Yes, Opaque: hasParameters}
+	r.UnknownFlags = r.UnknownFlags || path.IsAbs(f.Operand) || strings.Contains(f.Operand, "$(")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
 // A unit is the sources of a target that one rule compiles. They have the same
@@ -129,19 +130,10 @@ func (u *unit) takeSourcesOf(other *unit) bool {
 	return true
 }
 
-// isSYCL reports whether a command compiles SYCL.
-func isSYCL(g cmake.Group) bool {
-	sycl := strings.HasPrefix(filepath.Base(g.Compiler), "dpcpp")
-	for _, word := range g.Flags {
-		sycl = word == "-fsycl" || sycl && word != "-fno-sycl"
-	}
-	return sycl && g.Language != "ASM"
-}
-
 func (c *converter) readGroup(t *target, g cmake.Group) *unit {
-	u := &unit{target: t, sycl: isSYCL(g), entryFiles: slices.Concat(g.Sources, g.Precompiled)}
+	u := &unit{target: t, sycl: cmdline.IsSYCL(g.Compiler, g.Flags) && g.Language != "ASM", entryFiles: slices.Concat(g.Sources, g.Precompiled)}
 	language := g.Language
-	if u.sycl || slices.Contains(g.Flags, "-xc++") || slices.Contains(parseFlags(g.Flags), flag{"-x", "c++"}) {
+	if u.sycl || slices.Contains(g.Flags, "-xc++") || slices.Contains(cmdline.Parse(g.Flags), flag{Name: "-x", Operand: "c++"}) {
 		language = "CXX"
 	}
 	for _, source := range g.Sources {
@@ -159,10 +151,10 @@ func (c *converter) readGroup(t *target, g cmake.Group) *unit {
 		if u.sycl {
 			u.precompiled = append(u.precompiled, c.includedAs(header))
 		} else {
-			flags = append(flags, flag{"-include", c.includedAs(header)})
+			flags = append(flags, flag{Name: "-include", Operand: c.includedAs(header)})
 		}
 	}
-	all := parseFlags(g.Flags)
+	all := cmdline.Parse(g.Flags)
 	if u.sycl {
 		all = c.deviceFlags(all)
 	}
@@ -172,8 +164,8 @@ func (c *converter) readGroup(t *target, g cmake.Group) *unit {
 		}
 	}
 	// With no flag, today's compilers take C++17, but Bazel's toolchain may ask for an older standard.
-	if language == "CXX" && !u.sycl && !slices.ContainsFunc(flags, func(f flag) bool { return strings.Contains(f.name, "-std=") }) {
-		flags = append(flags, flag{name: "-std=gnu++17"})
+	if language == "CXX" && !u.sycl && !slices.ContainsFunc(flags, func(f flag) bool { return strings.Contains(f.Name, "-std=") }) {
+		flags = append(flags, flag{Name: "-std=gnu++17"})
 	}
 	// The compiler searches system directories last.
 	system := slices.DeleteFunc(slices.Clone(u.includes), func(i cmake.Include) bool { return !i.IsSystem })
@@ -185,29 +177,29 @@ func (c *converter) readGroup(t *target, g cmake.Group) *unit {
 // readFlag returns a flag as the unit's rule takes it, unless the rule says the same in another way or cannot have it.
 func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool) {
 	switch {
-	case provided.MatchString(f.name):
-	case f.name == "-I" || f.name == "-iquote" || f.name == "-isystem" || f.name == "-idirafter":
-		u.includes = add(u.includes, cmake.Include{Path: cmake.Absolute(dir, f.operand), IsSystem: f.name == "-isystem" || f.name == "-idirafter"})
-	case f.name == "-include" || f.name == "-imacros":
-		if abs := cmake.Absolute(dir, f.operand); isFile(abs) {
-			f.operand = abs
+	case provided.MatchString(f.Name):
+	case f.Name == "-I" || f.Name == "-iquote" || f.Name == "-isystem" || f.Name == "-idirafter":
+		u.includes = add(u.includes, cmake.Include{Path: cmdline.Absolute(dir, f.Operand), IsSystem: f.Name == "-isystem" || f.Name == "-idirafter"})
+	case f.Name == "-include" || f.Name == "-imacros":
+		if abs := cmdline.Absolute(dir, f.Operand); isFile(abs) {
+			f.Operand = abs
 		}
-		u.entryFiles = append(u.entryFiles, f.operand)
-		return flag{f.name, c.includedAs(f.operand)}, true
-	case f.name == "-D" || f.name == "-U":
-		return flag{f.name, c.relocateMacro(u, f.operand)}, true
-	case openMPFlag.MatchString(f.name):
+		u.entryFiles = append(u.entryFiles, f.Operand)
+		return flag{Name: f.Name, Operand: c.includedAs(f.Operand)}, true
+	case f.Name == "-D" || f.Name == "-U":
+		return flag{Name: f.Name, Operand: c.relocateMacro(u, f.Operand)}, true
+	case f.IsOpenMP():
 		u.target.labels = add(u.target.labels, openMP)
-		if !u.sycl || strings.Contains(f.name, "=") {
-			f.name = "-fopenmp"
+		if !u.sycl || strings.Contains(f.Name, "=") {
+			f.Name = "-fopenmp"
 		}
 		return f, true
-	case mklFlag.MatchString(f.name):
+	case mklFlag.MatchString(f.Name):
 		u.target.labels = add(u.target.labels, oneMKL)
-		c.noteMKLInterface(u.target, f.name)
-	case f.name == "-Werror":
+		c.noteMKLInterface(u.target, f.Name)
+	case f.Name == "-Werror":
 		c.noteLoss("-Werror was left out of these, as Bazel's toolchain turns on other warnings. To have it again, add the feature treat_warnings_as_errors", u.target.Name)
-	case unsupported.MatchString(f.name), strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
+	case unsupported.MatchString(f.Name), strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
 		c.noteLoss(unsupportedFlags, f.String())
 	case u.sycl:
 		return f, true

@@ -23,7 +23,7 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
-	"github.com/rulessycl/rules_sycl/gazelle/internal/compiledb"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
 // A Result is all that an import makes.
@@ -99,7 +99,7 @@ type converter struct {
 	// copies holds the data files of the build directory that are copies of sources.
 	copies []string
 
-	devices  compiledb.Devices
+	devices  cmdline.Devices
 	accepted map[string]bool
 	sources  map[string]*source
 	losses   map[string][]string

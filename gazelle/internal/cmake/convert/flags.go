@@ -8,45 +8,11 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 	"github.com/rulessycl/rules_sycl/toolchain/private/intelgpu"
 )
 
-// A flag is an option of the compiler with its operand, if it takes one.
-type flag struct{ name, operand string }
-
-var (
-	// joinedOperand matches a flag whose operand may stand in the same word.
-	joinedOperand = regexp.MustCompile(`(?s)^(-isystem|-iquote|-idirafter|-imacros|-[DUILl])(.+)$`)
-	takesOperand  = regexp.MustCompile(`^(-[DUILlxuzT]|-i(system|quote|dirafter|macros|nclude|sysroot)|-Xs|-X(sycl|spirv|device|arch|openmp|offload|cuda).*|` +
-		`-X(clang|linker|assembler|preprocessor)|-mllvm|-target|-fp-model|--param|--sysroot|--gcc-toolchain)$`)
-)
-
-// parseFlags joins each flag to its operand. A word that is no flag is returned as a name.
-func parseFlags(words []string) (flags []flag) {
-	for i := 0; i < len(words); i++ {
-		if takesOperand.MatchString(words[i]) && i+1 < len(words) {
-			flags = append(flags, flag{words[i], words[i+1]})
-			i++
-		} else if match := joinedOperand.FindStringSubmatch(words[i]); match != nil {
-			flags = append(flags, flag{match[1], match[2]})
-		} else {
-			flags = append(flags, flag{name: words[i]})
-		}
-	}
-	return flags
-}
-
-func (f flag) words() []string {
-	switch {
-	case !takesOperand.MatchString(f.name):
-		return []string{f.name}
-	case len(f.name) == 2 && strings.Contains("DUILl", f.name[1:]) && f.operand != "":
-		return []string{f.name + f.operand}
-	}
-	return []string{f.name, f.operand}
-}
-
-func (f flag) String() string { return strings.Join(f.words(), " ") }
+type flag = cmdline.Flag
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
@@ -61,7 +27,7 @@ func quote(word string) string {
 // quoteFlags returns flags as the entries of an attribute, one for each flag with its operand.
 func quoteFlags(flags []flag) (entries []string) {
 	for _, f := range flags {
-		words := f.words()
+		words := f.Words()
 		for i := range words {
 			words[i] = quote(words[i])
 		}
@@ -77,8 +43,7 @@ var (
 	// unsupported matches the flags that the rules refuse, or that would replace a part of Bazel's toolchain.
 	unsupported = regexp.MustCompile(`^(-flto.*|-ipo|-f(no-)?fat-lto-objects|-foffload-lto.*|-fsycl-host-compiler.*|-fsycl-link.*|` +
 		`-fopenmp-targets=.*|-fuse-ld=.*|-isysroot|--sysroot.*|-?-target.*|--acpp-.*)$`)
-	openMPFlag = regexp.MustCompile(`^-(fopenmp(=.*)?|fiopenmp|qopenmp)$`)
-	mklFlag    = regexp.MustCompile(`^-qmkl`)
+	mklFlag = regexp.MustCompile(`^-qmkl`)
 	// deviceFlag matches the flags that are meant for the device link.
 	deviceFlag = regexp.MustCompile(`^(-Xs|-X(cuda|device|offload)-|-f(no-)?(sycl|target|offload)-|--(no-)?offload-|--cuda-gpu-arch|-flink-huge-device-code)`)
 )
@@ -96,7 +61,7 @@ var gccSpelling = map[string]string{
 // to the project's compiler, but Bazel gives plain C and C++, and every link, to $CC or gcc.
 func (c *converter) forHostCompiler(f flag, language string) (flag, bool) {
 	if spelling, known := gccSpelling[f.String()]; known {
-		return flag{name: spelling}, spelling != ""
+		return flag{Name: spelling}, spelling != ""
 	}
 	compiler := cmp.Or(os.Getenv("CC"), "gcc")
 	key := language + " " + f.String()
@@ -123,7 +88,7 @@ func accepts(compiler string, f flag, language string) bool {
 	if os.WriteFile(filepath.Join(dir, name), []byte("int x;\n"), 0o666) != nil {
 		return true
 	}
-	cmd := exec.Command(compiler, append(f.words(), "-fsyntax-only", name)...)
+	cmd := exec.Command(compiler, append(f.Words(), "-fsyntax-only", name)...)
 	cmd.Dir = dir
 	return cmd.Run() == nil || cmd.ProcessState == nil
 }
@@ -133,26 +98,26 @@ func accepts(compiler string, f flag, language string) bool {
 func (c *converter) deviceFlags(flags []flag) (rest []flag) {
 	only := "spir64"
 	for _, f := range flags {
-		if list, ok := strings.CutPrefix(f.name, "-fsycl-targets="); ok {
+		if list, ok := strings.CutPrefix(f.Name, "-fsycl-targets="); ok {
 			only = list
 		}
 	}
 	for _, f := range flags {
-		name, value, _ := strings.Cut(f.name, "=")
+		name, value, _ := strings.Cut(f.Name, "=")
 		if !deviceFlag.MatchString(name) {
 			rest = append(rest, f)
 			continue
 		}
 		if name == "--offload-arch" && intelgpu.Setting(value) != "" {
-			f = flag{"-Xs", "-device " + value}
+			f = flag{Name: "-Xs", Operand: "-device " + value}
 		}
-		f.operand = c.nameIntelDevices(f.operand)
+		f.Operand = c.nameIntelDevices(f.Operand)
 		switch {
-		case c.devices.Read(f.name, f.operand):
+		case c.devices.Read(f):
 		case name == "-fsycl-targets" || strings.Contains(f.String(), "--offload-arch") || strings.Contains(f.String(), "--cuda-gpu-arch"):
 			c.noteLoss("These flags choose a device that has no setting, or do more than choose one. Choose it in .bazelrc", f.String())
-		case (f.name == "-Xs" || f.name == "-Xsycl-target-backend") && !strings.Contains(only, ","):
-			rest = append(rest, flag{"-Xsycl-target-backend=" + only, f.operand})
+		case (f.Name == "-Xs" || f.Name == "-Xsycl-target-backend") && !strings.Contains(only, ","):
+			rest = append(rest, flag{Name: "-Xsycl-target-backend=" + only, Operand: f.Operand})
 		default:
 			rest = append(rest, f)
 		}

@@ -6,18 +6,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulessycl/rules_sycl/gazelle/internal/compiledb"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
 // checkRoundTrip checks that flags mean the same after they have been written to a rule and Bazel has expanded and split them.
 func checkRoundTrip(t *testing.T, words []string) {
-	flags := parseFlags(words)
+	flags := cmdline.Parse(words)
 	text := strings.Join(quoteFlags(flags), " ")
 	if strings.Contains(strings.ReplaceAll(text, "$$", ""), "$") {
 		t.Fatalf("Bazel would expand %s", text)
 	}
-	again, err := compiledb.Split(strings.ReplaceAll(text, "$$", "$"))
-	if err != nil || !slices.Equal(parseFlags(again), flags) {
+	again, err := cmdline.Split(strings.ReplaceAll(text, "$$", "$"))
+	if err != nil || !slices.Equal(cmdline.Parse(again), flags) {
 		t.Fatalf("%q came back as %q: %v", words, again, err)
 	}
 }
@@ -51,9 +51,9 @@ func TestDeviceFlags(t *testing.T) {
 		{"-fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=sm_80", "", "cuda_arch=sm_80"},
 		{"-fsycl-targets=spir64_fpga -fsycl-device-code-split=off", "-fsycl-device-code-split=off", ""},
 	} {
-		words, _ := compiledb.Split(c.command)
+		words, _ := cmdline.Split(c.command)
 		converter := &converter{losses: map[string][]string{}}
-		rest := strings.Join(quoteFlags(converter.deviceFlags(parseFlags(words))), " ")
+		rest := strings.Join(quoteFlags(converter.deviceFlags(cmdline.Parse(words))), " ")
 		settings := strings.TrimPrefix(strings.Join(converter.devices.Flags(), " "), "--@rules_sycl//sycl:")
 		if rest != c.rest || settings != c.settings {
 			t.Errorf("%s gave the flags %q and the settings %q", c.command, rest, settings)

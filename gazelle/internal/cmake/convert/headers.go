@@ -148,9 +148,9 @@ func (c *converter) includeFlags(u *unit) (flags []flag) {
 			continue // Nothing was copied there.
 		}
 		if include.IsSystem {
-			flags = append(flags, flag{"-isystem", dir})
+			flags = append(flags, flag{Name: "-isystem", Operand: dir})
 		} else {
-			flags = append(flags, flag{"-I", dir})
+			flags = append(flags, flag{Name: "-I", Operand: dir})
 		}
 	}
 	return flags

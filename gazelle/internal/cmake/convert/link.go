@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
 // A link is what the link command of a program or a shared library says.
@@ -54,7 +55,7 @@ func (c *converter) readLink(t *target) {
 			words = append(words, word)
 		}
 	}
-	flags := c.deviceFlags(parseFlags(words))
+	flags := c.deviceFlags(cmdline.Parse(words))
 	// whole is true where the linker takes every object of an archive, and inGroup where it searches archives repeatedly.
 	whole, inGroup := false, false
 	for _, f := range flags {
@@ -64,13 +65,13 @@ func (c *converter) readLink(t *target) {
 		case name == "-Wl,--start-group" || name == "-Wl,--end-group":
 			inGroup = name == "-Wl,--start-group"
 			// A group that is left with no library is dropped.
-			if last := len(t.linkopts) - 1; !inGroup && last >= 0 && t.linkopts[last].name == "-Wl,--start-group" {
+			if last := len(t.linkopts) - 1; !inGroup && last >= 0 && t.linkopts[last].Name == "-Wl,--start-group" {
 				t.linkopts = t.linkopts[:last]
 			} else {
 				t.linkopts = append(t.linkopts, f)
 			}
-		case f.name == "-l":
-			c.linkFile(t, findLibrary(f.operand, flags), whole)
+		case f.Name == "-l":
+			c.linkFile(t, findLibrary(f.Operand, flags), whole)
 		case !strings.HasPrefix(name, "-"):
 			if library := c.linkFile(t, name, whole); library != nil && inGroup {
 				c.linkWhole(library)
@@ -81,13 +82,15 @@ func (c *converter) readLink(t *target) {
 	}
 	// oneMKL's label brings the TBB that it was built for.
 	if slices.ContainsFunc(t.labels, isMKL) {
-		t.linkopts = slices.DeleteFunc(t.linkopts, func(f flag) bool { return f == flag{"-l", "tbb"} || strings.Contains(f.operand, "libtbb.so") })
+		t.linkopts = slices.DeleteFunc(t.linkopts, func(f flag) bool {
+			return f == flag{Name: "-l", Operand: "tbb"} || strings.Contains(f.Operand, "libtbb.so")
+		})
 	}
 	for _, f := range slices.Clone(t.linkopts) {
-		if filepath.IsAbs(f.operand) {
-			c.noteLoss("These libraries are linked by their paths on this machine. Make each a Bazel module or repository, and depend on that", f.operand)
-			if strings.Contains(f.operand, ".so") {
-				t.linkopts = add(t.linkopts, flag{name: "-Wl,-rpath," + filepath.Dir(f.operand)})
+		if filepath.IsAbs(f.Operand) {
+			c.noteLoss("These libraries are linked by their paths on this machine. Make each a Bazel module or repository, and depend on that", f.Operand)
+			if strings.Contains(f.Operand, ".so") {
+				t.linkopts = add(t.linkopts, flag{Name: "-Wl,-rpath," + filepath.Dir(f.Operand)})
 			}
 		}
 	}
@@ -95,20 +98,20 @@ func (c *converter) readLink(t *target) {
 
 func (c *converter) readLinkFlag(t *target, f flag) {
 	switch {
-	case provided.MatchString(f.name), f.name == "-L", f.name == "-Wl,--push-state", runPath.MatchString(f.name):
-	case openMPFlag.MatchString(f.name):
+	case provided.MatchString(f.Name), f.Name == "-L", f.Name == "-Wl,--push-state", runPath.MatchString(f.Name):
+	case f.IsOpenMP():
 		c.linkLabel(t, openMP)
-	case mklFlag.MatchString(f.name):
+	case mklFlag.MatchString(f.Name):
 		c.linkLabel(t, oneMKL)
-		c.noteMKLInterface(t, f.name)
-	case unsupported.MatchString(f.name):
+		c.noteMKLInterface(t, f.Name)
+	case unsupported.MatchString(f.Name):
 		c.noteLoss(unsupportedFlags, f.String())
-	case deviceFlag.MatchString(f.name):
+	case deviceFlag.MatchString(f.Name):
 		t.deviceLink = append(t.deviceLink, f)
-	case compileOnly.MatchString(f.name) && !linksToo.MatchString(f.name):
-	case strings.HasPrefix(f.name, "-Wl,") || f.name == "-Xlinker" || f.name == "-T":
+	case compileOnly.MatchString(f.Name) && !linksToo.MatchString(f.Name):
+	case strings.HasPrefix(f.Name, "-Wl,") || f.Name == "-Xlinker" || f.Name == "-T":
 		// The linker runs at the workspace's root, so a path such as that of a version script is made relative to it.
-		for _, text := range []*string{&f.name, &f.operand} {
+		for _, text := range []*string{&f.Name, &f.Operand} {
 			var resources []resource
 			*text, resources = c.relocate(*text, "", t.Name)
 			for _, r := range resources {
@@ -133,8 +136,8 @@ func findLibrary(name string, flags []flag) string {
 	}
 	for _, f := range flags {
 		for _, file := range files {
-			if f.name == "-L" && isFile(filepath.Join(f.operand, file)) {
-				return filepath.Join(f.operand, file)
+			if f.Name == "-L" && isFile(filepath.Join(f.Operand, file)) {
+				return filepath.Join(f.Operand, file)
 			}
 		}
 	}
@@ -164,19 +167,19 @@ func (c *converter) linkFile(t *target, file string, whole bool) *target {
 	case inside && !strings.HasSuffix(file, ".a"):
 		t.prebuilt = add(t.prebuilt, c.use(file))
 	default:
-		f := flag{"-Xlinker", file}
+		f := flag{Name: "-Xlinker", Operand: file}
 		if inside {
 			// In srcs an archive would come before the libraries that need it.
-			f.operand = c.use(file)
-			t.linkerInputs = add(t.linkerInputs, f.operand)
+			f.Operand = c.use(file)
+			t.linkerInputs = add(t.linkerInputs, f.Operand)
 		} else if file == base || systemDir.MatchString(filepath.Dir(file)) && name != base {
 			// Since glibc 2.34 CMake finds only an empty libpthread.a, which on an older system would be the real one.
-			if f = (flag{"-l", ":" + base}); base == "lib"+name+".so" || name == "pthread" {
-				f.operand = name
+			if f = (flag{Name: "-l", Operand: ":" + base}); base == "lib"+name+".so" || name == "pthread" {
+				f.Operand = name
 			}
 		}
 		if whole {
-			t.linkopts = append(t.linkopts, flag{name: "-Wl,--whole-archive"}, f, flag{name: "-Wl,--no-whole-archive"})
+			t.linkopts = append(t.linkopts, flag{Name: "-Wl,--whole-archive"}, f, flag{Name: "-Wl,--no-whole-archive"})
 		} else {
 			t.linkopts = append(t.linkopts, f)
 		}

@@ -1,13 +1,12 @@
 package convert
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
 )
 
@@ -42,22 +41,16 @@ func (c *converter) scan(file string) *source {
 	}
 	s := &source{}
 	c.sources[file] = s
-	var text []byte
-	info, err := os.Stat(file)
-	if err == nil && info.Size() > cpp.MaxFileSize {
-		err = &fs.PathError{Op: "scan", Path: file, Err: fs.ErrInvalid}
-	} else if err == nil {
-		text, err = os.ReadFile(file)
-	}
+	text, err := cpp.ReadFile(file)
 	if err == nil {
-		s.outline, err = cpp.Parse(string(text))
+		s.outline, err = cpp.Parse(text)
 	}
 	if err != nil {
 		c.noteLoss("These files are too large or malformed to scan. Add the headers that they include to their rules", file)
 		return s
 	}
 	s.facts = s.outline.Evaluate(cpp.Environment{Passes: cpp.Host, Lookup: unknownMacro})
-	s.syclExternal = strings.Contains(string(text), "SYCL_EXTERNAL")
+	s.syclExternal = strings.Contains(text, "SYCL_EXTERNAL")
 	return s
 }
 
@@ -75,7 +68,7 @@ type search struct {
 
 // find returns the files that an include may name. The compiler takes the first, and #include_next the others.
 func (s *search) find(include cpp.Include, from string) []string {
-	if own := cmake.Absolute(filepath.Dir(from), include.Name); (!include.Angled || filepath.IsAbs(include.Name)) && isFile(own) {
+	if own := cmdline.Absolute(filepath.Dir(from), include.Name); (!include.Angled || filepath.IsAbs(include.Name)) && isFile(own) {
 		return []string{own}
 	}
 	files, known := s.onPath[include.Name]
@@ -141,19 +134,14 @@ func (s *search) guesses(file string, macros []cpp.Macro) (includes []cpp.Includ
 
 // macros returns those that a unit's command defines.
 func (u *unit) macros() (macros []cpp.Macro) {
-	flags := slices.Concat(u.flags["C"], u.flags["CXX"])
 	for _, define := range u.defines {
-		flags = slices.Insert(flags, 0, flag{"-D", define})
+		macros = append(macros, cpp.ParseDefine(define))
 	}
-	for _, f := range flags {
-		name, body, hasBody := strings.Cut(f.operand, "=")
-		if !hasBody {
-			body = "1"
-		}
-		if f.name == "-D" {
-			macros = append(macros, cpp.Macro{Name: name, Body: body, Defined: cpp.Yes})
-		} else if f.name == "-U" {
-			macros = append(macros, cpp.Macro{Name: name})
+	for _, f := range slices.Concat(u.flags["C"], u.flags["CXX"]) {
+		if f.Name == "-D" {
+			macros = append(macros, cpp.ParseDefine(f.Operand))
+		} else if f.Name == "-U" {
+			macros = append(macros, cpp.Macro{Name: f.Operand})
 		}
 	}
 	return macros

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/cmdline"
 )
 
 // A test is an add_test that runs one of the project's programs.
@@ -54,7 +55,7 @@ func (c *converter) readTests() {
 	whole := map[*target]bool{}
 	for _, from := range c.project.Tests {
 		dir := cmp.Or(strings.Join(from.Properties["WORKING_DIRECTORY"], ""), c.project.BuildDir)
-		t := c.makerOf(cmake.Absolute(dir, from.Command[0]))
+		t := c.makerOf(cmdline.Absolute(dir, from.Command[0]))
 		// CMake can add a test for each case of a test framework. One Bazel test runs all cases of the program.
 		isCase := len(from.Command) > 2 && slices.Contains(from.Command, "--gtest_also_run_disabled_tests")
 		if match := notBuilt.FindStringSubmatch(from.Command[0]); match != nil {
@@ -157,7 +158,7 @@ func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir stri
 		test.resources = c.resourcesAt(dir, from.Name)
 	} else {
 		for _, name := range slices.Concat(from.Properties["REQUIRED_FILES"], c.copies) {
-			if file := cmake.Absolute(dir, name); strings.HasPrefix(file, dir+"/") && isFile(file) && c.makerOf(file) == nil {
+			if file := cmdline.Absolute(dir, name); strings.HasPrefix(file, dir+"/") && isFile(file) && c.makerOf(file) == nil {
 				test.resources = add(test.resources, c.resourcesAt(file, from.Name)...)
 			}
 		}

@@ -1,4 +1,4 @@
-package compiledb
+package cmdline
 
 import (
 	"maps"
@@ -22,8 +22,8 @@ func (d *Devices) add(setting, value string) {
 
 // Read notes the devices that a flag and its operand name. It reports whether
 // they do nothing else, so that the settings can stand for them.
-func (d *Devices) Read(flag, value string) bool {
-	name, list, _ := strings.Cut(flag, "=")
+func (d *Devices) Read(f Flag) bool {
+	name, list, _ := strings.Cut(f.Name, "=")
 	switch name {
 	case "-fsycl-targets", "--offload-arch", "--cuda-gpu-arch":
 		understood := true
@@ -33,7 +33,7 @@ func (d *Devices) Read(flag, value string) bool {
 		return understood
 	case "-Xsycl-target-backend", "-Xs":
 		understood := true
-		for words := strings.Fields(value); len(words) > 0; words = words[1:] {
+		for words := strings.Fields(f.Operand); len(words) > 0; words = words[1:] {
 			if words[0] == "-device" && len(words) > 1 {
 				words = words[1:]
 				for device := range strings.SplitSeq(words[0], ",") {
@@ -44,7 +44,7 @@ func (d *Devices) Read(flag, value string) bool {
 			} else if set, ok := strings.CutPrefix(words[0], "-march="); ok {
 				d.add("cpu_arch", set)
 			} else {
-				understood = d.Read(words[0], "") && understood
+				understood = d.Read(Flag{Name: words[0]}) && understood
 			}
 		}
 		return understood

@@ -1,4 +1,4 @@
-package compiledb
+package cmdline
 
 import (
 	"errors"
@@ -43,7 +43,11 @@ func Split(command string) (words []string, err error) {
 	return words, nil
 }
 
-// expandResponseFiles replaces each @FILE with the file's words.
+// ExpandResponseFiles replaces each @FILE with the file's words. The compiler runs in dir.
+func ExpandResponseFiles(args []string, dir string) ([]string, error) {
+	return expandResponseFiles(args, dir, 0)
+}
+
 func expandResponseFiles(args []string, dir string, depth int) (expanded []string, err error) {
 	const maxDepth = 8
 	for _, arg := range args {
@@ -56,7 +60,7 @@ func expandResponseFiles(args []string, dir string, depth int) (expanded []strin
 		} else if depth == maxDepth {
 			return nil, fmt.Errorf("the response file %s is nested more than %d deep", name, maxDepth)
 		}
-		text, err := os.ReadFile(absolute(dir, name))
+		text, err := os.ReadFile(Absolute(dir, name))
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the response file %s: %w", name, errors.Unwrap(err))
 		}
