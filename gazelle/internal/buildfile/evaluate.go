@@ -12,7 +12,6 @@ import (
 
 	"github.com/bazelbuild/bazel-gazelle/label"
 	"github.com/bazelbuild/bazel-gazelle/rule"
-	bzl "github.com/bazelbuild/buildtools/build"
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
@@ -49,45 +48,19 @@ type evaluation struct {
 // Calls returns the calls that a build file makes. If it cannot be evaluated,
 // the error says why, and the calls are those that stand in its text.
 func (e *Evaluator) Calls(f *rule.File, glob Glob) (calls []Call, err error) {
-	if !e.isLiteral(f) {
-		run := &evaluation{pkg: f.Pkg, glob: glob}
-		if _, err = e.execute(path.Join(f.Pkg, filepath.Base(f.Path)), f.Pkg, f.Content, run); err == nil {
-			attach(run.calls, f)
-			return run.calls, nil
-		}
+	run := &evaluation{pkg: f.Pkg, glob: glob}
+	if _, err = e.execute(path.Join(f.Pkg, filepath.Base(f.Path)), f.Pkg, f.Content, run); err == nil {
+		attach(run.calls, f)
+		return run.calls, nil
 	}
 	for _, r := range f.Rules {
-		calls = append(calls, Call{Kind: r.Kind(), Rule: r})
+		c := Call{Kind: r.Kind(), Rule: r, values: map[string]List{}}
+		for _, attr := range r.AttrKeys() {
+			c.values[attr] = Read(r, attr)
+		}
+		calls = append(calls, c)
 	}
 	return calls, err
-}
-
-// isLiteral reports whether a file says everything in plain values, as those
-// that Gazelle writes do.
-func (e *Evaluator) isLiteral(f *rule.File) bool {
-	for _, stmt := range f.File.Stmt {
-		switch stmt := stmt.(type) {
-		case *bzl.CommentBlock, *bzl.StringExpr:
-		case *bzl.LoadStmt:
-			renames := !slices.EqualFunc(stmt.From, stmt.To, func(a, b *bzl.Ident) bool { return a.Name == b.Name })
-			if renames || !strings.HasPrefix(stmt.Module.Value, "@") || e.isLocal(strings.TrimLeft(strings.Split(stmt.Module.Value, "//")[0], "@")) {
-				return false
-			}
-		case *bzl.CallExpr:
-			for _, arg := range stmt.List {
-				if assign, ok := arg.(*bzl.AssignExpr); ok {
-					arg = assign.RHS
-				}
-				var list List
-				if list.read(arg, false, false); list.Opaque {
-					return false
-				}
-			}
-		default:
-			return false
-		}
-	}
-	return true
 }
 
 func (e *Evaluator) isLocal(repo string) bool { return repo == "" || repo == "@" || repo == e.Module }
@@ -107,13 +80,13 @@ func attach(calls []Call, f *rule.File) {
 			continue
 		}
 		for attr, list := range c.values {
-			written := map[string]Entry{}
+			written := map[string][]Entry{} // A value may repeat, with different marks.
 			for _, e := range Read(c.Rule, attr).Entries {
-				written[e.Value] = e
+				written[e.Value] = append(written[e.Value], e)
 			}
 			for j, e := range list.Entries {
-				if w, ok := written[e.Value]; ok && !e.Conditional {
-					list.Entries[j] = w
+				if same := written[e.Value]; len(same) > 0 && !e.Conditional {
+					list.Entries[j], written[e.Value] = same[0], same[1:]
 				}
 			}
 		}

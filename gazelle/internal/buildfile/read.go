@@ -57,33 +57,16 @@ type Call struct {
 	// Rule is the statement of the build file that has the call's name. It is
 	// nil if a comprehension or a macro makes the name.
 	Rule *rule.Rule
-	// values holds the attributes, if the file had to be evaluated.
+	// values holds the attributes.
 	values map[string]List
 }
 
 // Keys returns the names of the call's attributes. Positional arguments have
 // the name "".
-func (c Call) Keys() []string {
-	if c.values != nil {
-		return slices.Sorted(maps.Keys(c.values))
-	}
-	if len(c.Rule.Args()) > 0 {
-		return append(c.Rule.AttrKeys(), "")
-	}
-	return c.Rule.AttrKeys()
-}
+func (c Call) Keys() []string { return slices.Sorted(maps.Keys(c.values)) }
 
 // List returns an attribute's contents.
-func (c Call) List(attr string) (list List) {
-	switch {
-	case c.values != nil:
-		return c.values[attr]
-	case attr == "":
-		list.read(&bzl.ListExpr{List: c.Rule.Args()}, false, false)
-		return list
-	}
-	return Read(c.Rule, attr)
-}
+func (c Call) List(attr string) List { return c.values[attr] }
 
 // String returns an attribute's first value, or "".
 func (c Call) String(attr string) string {

@@ -122,7 +122,7 @@ var mainMacros = set("CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN")
 // Evaluate runs the file's conditional directives in each pass. A branch whose
 // condition cannot be decided is live, and so are those after it.
 func (o *Outline) Evaluate(env Environment) Facts {
-	e := evaluator{outline: o, env: env, live: make([]Passes, len(o.items)), sure: make([]Passes, len(o.items))}
+	e := evaluator{outline: o, env: env, macros: map[string]Macro{}, live: make([]Passes, len(o.items)), sure: make([]Passes, len(o.items))}
 	for remaining := env.Passes; remaining != 0; remaining &^= e.pass {
 		e.pass = remaining & -remaining
 		e.run()
@@ -156,9 +156,6 @@ type evaluator struct {
 	// These belong to one pass.
 	pass   Passes
 	macros map[string]Macro
-	// pending are definitions not yet in macros. Most files have no condition
-	// after their include guard, so they never need the map.
-	pending []Macro
 }
 
 // A branch is the state of an open #if group.
@@ -169,7 +166,9 @@ type branch struct {
 
 func (e *evaluator) run() {
 	clear(e.macros)
-	e.pending = append(e.pending[:0], e.env.Macros...)
+	for _, m := range e.env.Macros {
+		e.macros[m.Name] = m
+	}
 	var groups []branch
 	live := Yes
 	for i, it := range e.outline.items {
@@ -210,7 +209,7 @@ func (e *evaluator) apply(index int, it item, live Truth) {
 		if live == Maybe {
 			m = m.Or(e.macro(it.name))
 		}
-		e.pending = append(e.pending, m)
+		e.macros[it.name] = m
 	case opInclude:
 		if isHeaderName(it.name) {
 			return
@@ -230,14 +229,6 @@ func (it item) macro() Macro {
 
 // macro returns what is known of a macro at the current place.
 func (e *evaluator) macro(name string) Macro {
-	for _, m := range e.pending {
-		if e.macros == nil {
-			e.macros = map[string]Macro{}
-		}
-		e.macros[m.Name] = m
-	}
-	e.pending = e.pending[:0]
-
 	m, known := e.macros[name]
 	if known || name == "" {
 		return m

@@ -1,7 +1,8 @@
 package cpp
 
 import (
-	"cmp"
+	"go/constant"
+	gotoken "go/token"
 	"math"
 	"strconv"
 	"strings"
@@ -50,10 +51,21 @@ type calculator struct {
 	malformed bool
 }
 
-var precedences = map[string]int{
-	"||": 1, "&&": 2, "|": 3, "^": 4, "&": 5, "==": 6, "!=": 6,
-	"<": 7, "<=": 7, ">": 7, ">=": 7, "<<": 8, ">>": 8,
-	"+": 9, "-": 9, "*": 10, "/": 10, "%": 10,
+// operators holds each binary operator's precedence, and its name in package go/constant.
+var operators = map[string]struct {
+	precedence int
+	op         gotoken.Token
+}{
+	"||": {1, gotoken.LOR},
+	"&&": {2, gotoken.LAND},
+	"|":  {3, gotoken.OR},
+	"^":  {4, gotoken.XOR},
+	"&":  {5, gotoken.AND},
+	"==": {6, gotoken.EQL}, "!=": {6, gotoken.NEQ},
+	"<": {7, gotoken.LSS}, "<=": {7, gotoken.LEQ}, ">": {7, gotoken.GTR}, ">=": {7, gotoken.GEQ},
+	"<<": {8, gotoken.SHL}, ">>": {8, gotoken.SHR},
+	"+": {9, gotoken.ADD}, "-": {9, gotoken.SUB},
+	"*": {10, gotoken.MUL}, "/": {10, gotoken.QUO_ASSIGN}, "%": {10, gotoken.REM},
 }
 
 func (c *calculator) fail() value {
@@ -103,10 +115,10 @@ func (c *calculator) conditional() value {
 
 func (c *calculator) binary(lowest int) value {
 	left := c.unary()
-	for len(c.tokens) > 0 && precedences[c.tokens[0].text] >= lowest {
+	for len(c.tokens) > 0 && operators[c.tokens[0].text].precedence >= lowest {
 		op := c.tokens[0].text
 		c.tokens = c.tokens[1:]
-		left = operate(op, left, c.binary(precedences[op]+1))
+		left = operate(op, left, c.binary(operators[op].precedence+1))
 	}
 	return left
 }
@@ -169,46 +181,20 @@ func operate(op string, a, b value) value {
 		}
 		b.unsigned = false // The result has the type of the left operand.
 	}
-	if a.unsigned || b.unsigned {
-		return arithmetic(op, uint64(a.n), uint64(b.n), true)
+	unsigned := a.unsigned || b.unsigned
+	x, y := constant.MakeInt64(a.n), constant.MakeInt64(b.n)
+	if unsigned {
+		x, y = constant.MakeUint64(uint64(a.n)), constant.MakeUint64(uint64(b.n))
 	}
-	return arithmetic(op, a.n, b.n, false)
-}
-
-func arithmetic[T int64 | uint64](op string, a, b T, unsigned bool) value {
-	switch order := cmp.Compare(a, b); op {
-	case "==":
-		return boolean(order == 0)
-	case "!=":
-		return boolean(order != 0)
-	case "<":
-		return boolean(order < 0)
-	case "<=":
-		return boolean(order <= 0)
-	case ">":
-		return boolean(order > 0)
-	case ">=":
-		return boolean(order >= 0)
-	case "|":
-		a |= b
-	case "^":
-		a ^= b
-	case "&":
-		a &= b
-	case "<<":
-		a <<= b
-	case ">>":
-		a >>= b
-	case "+":
-		a += b
-	case "-":
-		a -= b
-	case "*":
-		a *= b
-	case "/":
-		a /= b
-	case "%":
-		a %= b
+	switch op {
+	case "==", "!=", "<", "<=", ">", ">=":
+		return boolean(constant.Compare(x, operators[op].op, y))
+	case "<<", ">>":
+		x = constant.Shift(x, operators[op].op, uint(b.n))
+	default:
+		x = constant.BinaryOp(x, operators[op].op, y)
 	}
-	return value{n: int64(a), known: true, unsigned: unsigned}
+	// The result wraps round at 64 bits.
+	n, _ := constant.Uint64Val(constant.BinaryOp(x, gotoken.AND, constant.MakeUint64(math.MaxUint64)))
+	return value{n: int64(n), known: true, unsigned: unsigned}
 }

@@ -1,9 +1,12 @@
-// Package graph has algorithms for directed graphs. They take linear time and
-// do not recurse, so a path may be as long as the graph is large. Packages scan,
-// group and resolve run them on includes and on dependencies.
+// Package graph has algorithms for directed graphs. They take linear time. Packages
+// scan, group and resolve run them on includes and on dependencies.
 package graph
 
-import "slices"
+import (
+	"iter"
+	"math"
+	"slices"
+)
 
 // A Graph lists the successors of each node. Nodes are numbered from 0.
 type Graph [][]int
@@ -45,57 +48,53 @@ func (g Graph) Reach(start func(node int) bool) []bool {
 // Components returns the strongly connected components, each after all that
 // it has a path to, and for each node the index of its component.
 func (g Graph) Components() (components [][]int, componentOf []int) {
-	// This is Tarjan's algorithm, with its call stack in frames.
-	type frame struct{ node, edge int }
-	var (
-		frames []frame
-		stack  []int
-		order  = make([]int, len(g)) // 0 until visited
-		low    = make([]int, len(g))
-		done   = make([]bool, len(g))
-		sorted = make([]int, 0, len(g))
-		count  int
-	)
+	// This is Tarjan's algorithm. Go's stack grows as needed, so a path may be very long.
+	var stack []int
+	low := make([]int, len(g)) // the lowest place on the stack that a node reaches, from 1; 0 until visited
 	componentOf = make([]int, len(g))
-	enter := func(node int) {
-		count++
-		order[node], low[node] = count, count
-		stack, frames = append(stack, node), append(frames, frame{node: node})
-	}
-	for root := range g {
-		if order[root] == 0 {
-			enter(root)
+	var visit func(node int)
+	visit = func(node int) {
+		stack = append(stack, node)
+		place := len(stack)
+		low[node] = place
+		for _, next := range g[node] {
+			if low[next] == 0 {
+				visit(next)
+			}
+			low[node] = min(low[node], low[next])
 		}
-		for len(frames) > 0 {
-			f := &frames[len(frames)-1]
-			node := f.node
-			if f.edge < len(g[node]) {
-				next := g[node][f.edge]
-				if order[next] == 0 {
-					enter(next) // The edge is looked at again on return.
-					continue
-				}
-				if !done[next] {
-					low[node] = min(low[node], low[next])
-				}
-				f.edge++
-				continue
+		if low[node] == place {
+			members := slices.Clone(stack[place-1:])
+			for _, member := range members {
+				low[member], componentOf[member] = math.MaxInt, len(components)
 			}
-			frames = frames[:len(frames)-1]
-			if low[node] != order[node] {
-				continue
-			}
-			start := len(sorted)
-			for !done[node] {
-				member := stack[len(stack)-1]
-				stack = stack[:len(stack)-1]
-				done[member], componentOf[member] = true, len(components)
-				sorted = append(sorted, member)
-			}
-			components = append(components, sorted[start:len(sorted):len(sorted)])
+			stack, components = stack[:place-1], append(components, members)
+		}
+	}
+	for node := range g {
+		if low[node] == 0 {
+			visit(node)
 		}
 	}
 	return components, componentOf
+}
+
+// Walk yields some distinct nodes and all that next leads to from them, each once and the
+// nearest first. It serves searches that see so little of a graph that none is built.
+func Walk[T comparable](starts []T, next func(T) []T) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		seen := map[T]bool{}
+		for _, node := range starts {
+			seen[node] = true
+		}
+		for queue := slices.Clone(starts); len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for _, node := range next(queue[0]) {
+				if !seen[node] {
+					seen[node], queue = true, append(queue, node)
+				}
+			}
+		}
+	}
 }
 
 // Cycle returns a shortest cycle through start that stays among the nodes for

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/buildfile"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/graph"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/group"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/scan"
@@ -190,9 +192,12 @@ func (r *resolver) compilersLacking(t *Target, s site, l label.Label) (lacking [
 	// A build for SPIR-V alone never reaches what is only for NVIDIA or AMD.
 	const plain, sycl = cpp.PlainC | cpp.PlainCxx, cpp.Host | cpp.SPIRV
 	onlyT := s.from.Compiled() || len(r.groups.Holders[s.from.ID]) > 1 || !r.groups.Holds(t.Target, s.from)
-	seen := map[*scan.File]bool{s.from: true}
-	for queue := []*scan.File{s.from}; len(queue) > 0; queue = queue[1:] {
-		f := queue[0]
+	sureIncluders := func(f *scan.File) []*scan.File {
+		return filter(f.IncludedBy, func(by *scan.File) bool {
+			return slices.ContainsFunc(by.Includes, func(inc scan.Include) bool { return inc.File == f && inc.Sure(plain|sycl) })
+		})
+	}
+	for f := range graph.Walk([]*scan.File{s.from}, sureIncluders) {
 		for _, h := range r.groups.Holders[f.ID] {
 			other, passes := r.targets[h.ID], plain
 			if other.SYCL && f.Kind != workspace.CSource {
@@ -202,11 +207,6 @@ func (r *resolver) compilersLacking(t *Target, s site, l label.Label) (lacking [
 				if compiled = true; other.Label() != l && !r.provides(other, l) {
 					lacking = append(lacking, other)
 				}
-			}
-		}
-		for _, by := range f.IncludedBy {
-			if !seen[by] && slices.ContainsFunc(by.Includes, func(inc scan.Include) bool { return inc.File == f && inc.Sure(plain|sycl) }) {
-				seen[by], queue = true, append(queue, by)
 			}
 		}
 	}
@@ -274,14 +274,8 @@ func (r *resolver) addOpenMP(t *Target) {
 // addDeps adds the dependencies that a target is missing, where Bazel allows that.
 func (r *resolver) addDeps(t *Target) {
 	t.TestOnly = t.Rule == nil && t.suppliesMain()
-	var labels []label.Label
-	for l := range t.wanted {
-		labels = append(labels, l)
-	}
-	if len(labels) > 1 {
-		slices.SortFunc(labels, func(a, b label.Label) int { return strings.Compare(a.String(), b.String()) })
-	}
-	for _, l := range labels {
+	byText := func(a, b label.Label) int { return strings.Compare(a.String(), b.String()) }
+	for _, l := range slices.SortedFunc(maps.Keys(t.wanted), byText) {
 		dep, listed := t.wanted[l], -1
 		if t.Rule != nil {
 			listed = slices.IndexFunc(t.Rule.Deps, func(each workspace.Dep) bool { return each.Label == l })

@@ -101,14 +101,9 @@ func (r *resolver) link() (questions []question) {
 func (r *resolver) needsOfHeader(header *scan.File, needs [][]*need, cache map[*scan.File][]*need) []*need {
 	found, known := cache[header]
 	if library := r.groups.Library(header); !known && !library.HoldsImportedHeaders() {
-		seen := map[*scan.File]bool{header: true}
-		for queue := []*scan.File{header}; len(queue) > 0; queue = queue[1:] {
-			found = append(found, needs[queue[0].ID]...)
-			for _, inc := range queue[0].Includes {
-				if inc.File != nil && !seen[inc.File] && r.groups.Library(inc.File) == library {
-					seen[inc.File], queue = true, append(queue, inc.File)
-				}
-			}
+		inLibrary := func(_ *scan.File, inc scan.Include) bool { return r.groups.Library(inc.File) == library }
+		for f := range scan.Reached([]*scan.File{header}, inLibrary) {
+			found = append(found, needs[f.ID]...)
 		}
 		cache[header] = found
 	}

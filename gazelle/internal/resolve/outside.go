@@ -110,14 +110,8 @@ func (r *resolver) oldBuildSkipped(t *Target, s site) bool {
 		return false
 	}
 	if t.sure == nil {
-		t.sure = setOf(t.Files)
-		for queue := slices.Clone(t.Files); len(queue) > 0; queue = queue[1:] {
-			for _, inc := range queue[0].Includes {
-				if inc.File != nil && !inc.Doubtful && !t.sure[inc.File] && r.applies(inc, t, queue[0]) {
-					t.sure[inc.File], queue = true, append(queue, inc.File)
-				}
-			}
-		}
+		isSure := func(from *scan.File, inc scan.Include) bool { return !inc.Doubtful && r.applies(inc, t, from) }
+		t.sure = setOf(slices.Collect(scan.Reached(t.Files, isSure)))
 	}
 	return (!t.sure[s.from] || s.Doubtful) && t.outsideRoot(s.Name) == ""
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/graph"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/scan"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
 )
@@ -142,14 +143,8 @@ func (in *includers) among(byFile map[*scan.File][]definition) (found []definiti
 		return found // This common case needs no search.
 	}
 	if found = nil; in.all == nil {
-		in.all = map[*scan.File]bool{in.header: true}
-		for queue := []*scan.File{in.header}; len(queue) > 0; queue = queue[1:] {
-			for _, f := range queue[0].IncludedBy {
-				if !in.all[f] {
-					in.all[f], queue = true, append(queue, f)
-				}
-			}
-		}
+		includedBy := func(f *scan.File) []*scan.File { return f.IncludedBy }
+		in.all = setOf(slices.Collect(graph.Walk([]*scan.File{in.header}, includedBy)))
 	}
 	// Going through the smaller of the two sets keeps a common name cheap.
 	candidates := maps.Keys(in.all)

@@ -56,16 +56,15 @@ func (r *resolver) givesNothing(t, library *Target) bool {
 	}
 	// A flag may bring a dead branch to life, and a header may count on its users
 	// for the libraries of its own includes.
-	names, seen := map[string]bool{}, setOf(t.Files)
-	for queue := slices.Clone(t.Files); len(queue) > 0; queue = queue[1:] {
-		for _, inc := range queue[0].Facts.Inactive {
+	names, seen := map[string]bool{}, map[*scan.File]bool{}
+	for f := range scan.Reached(t.Files, func(*scan.File, scan.Include) bool { return true }) {
+		seen[f] = true
+		for _, inc := range f.Facts.Inactive {
 			names[path.Base(inc.Name)] = true
 		}
-		for _, inc := range queue[0].Includes {
+		for _, inc := range f.Includes {
 			if inc.File == nil {
 				names[path.Base(inc.Name)] = true
-			} else if !seen[inc.File] {
-				seen[inc.File], queue = true, append(queue, inc.File)
 			}
 		}
 	}

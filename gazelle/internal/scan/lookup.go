@@ -53,7 +53,7 @@ func (s *scanner) search(from *File, scope Scope, inc cpp.Include) (found Found)
 		return found
 	}
 	if scope.Path != nil {
-		found = s.searchImported(scope.Path, name, inc.Angled)
+		found = s.searchFlags(scope.Path.QuoteRoots, scope.Path.Roots, name, inc.Angled)
 	} else if scope.Rule != nil {
 		found = s.searchRule(scope.Rule, name, inc.Angled)
 	}
@@ -94,16 +94,6 @@ func (s *scanner) searchFlags(quoteRoots, roots []string, name string, angled bo
 		}
 	}
 	return s.searchRoots(roots, name)
-}
-
-func (s *scanner) searchImported(path *SearchPath, name string, angled bool) Found {
-	key := cpp.Include{Name: name, Angled: angled}
-	found, known := path.found[key]
-	if !known {
-		found = s.searchFlags(path.QuoteRoots, path.Roots, name, angled)
-		path.found[key] = found
-	}
-	return found
 }
 
 // searchRule searches the include path that a rule has from its flags and dependencies.

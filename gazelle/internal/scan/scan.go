@@ -11,6 +11,7 @@ package scan
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/bazelbuild/bazel-gazelle/label"
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/graph"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/wellknown"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
@@ -104,6 +106,18 @@ func (f *File) Stem() string { return workspace.Stem(f.Path) }
 // ServesTests reports whether the file may be a test, a fake or a mock.
 func (f *File) ServesTests() bool { return f.Framework != nil || f.Dir.Settings.IsTest(f.Path) }
 
+// Reached yields some files and all that they include, through the includes that follow accepts.
+func Reached(files []*File, follow func(from *File, inc Include) bool) iter.Seq[*File] {
+	return graph.Walk(files, func(f *File) (included []*File) {
+		for _, inc := range f.Includes {
+			if inc.File != nil && follow(f, inc) {
+				included = append(included, inc.File)
+			}
+		}
+		return included
+	})
+}
+
 // ByPath orders files by their paths.
 func ByPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }
 
@@ -157,7 +171,6 @@ type SearchPath struct {
 	QuoteRoots, Roots []string
 
 	reached map[*File]bool
-	found   map[cpp.Include]Found
 }
 
 // SearchPath returns the search path with some directories.
@@ -168,7 +181,7 @@ func (r *Result) SearchPath(quoteRoots, roots []string) *SearchPath {
 	}
 	key := fmt.Sprintf("%q%q", quoteRoots, roots)
 	if r.searchPaths[key] == nil {
-		r.searchPaths[key] = &SearchPath{quoteRoots, roots, map[*File]bool{}, map[cpp.Include]Found{}}
+		r.searchPaths[key] = &SearchPath{quoteRoots, roots, map[*File]bool{}}
 	}
 	return r.searchPaths[key]
 }
