@@ -218,8 +218,10 @@ func TestOpenMP(t *testing.T) {
 		"void f() {\n#pragma omp parallel for\n}":      true,
 		"#pragma omp simd\n#pragma once\n#pragma":      false,
 		"#ifdef _OPENMP\n#pragma omp parallel\n#endif": false,
+		`_Pragma("omp parallel")`:                      true,
+		`int n = puts("omp parallel");`:                false,
 	} {
-		if got := evaluate(t, src, Environment{}).OpenMP; got != want {
+		if got := evaluate(t, src, Environment{}).OpenMP == Yes; got != want {
 			t.Errorf("%q: got %t", src, got)
 		}
 	}

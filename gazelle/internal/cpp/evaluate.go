@@ -109,8 +109,9 @@ type Facts struct {
 	Main bool
 	// TestCases is true if the file uses a macro that starts a test.
 	TestCases bool
-	// OpenMP is true if the file has a "#pragma omp" under no unknown condition.
-	OpenMP bool
+	// OpenMP is Yes if the file has a "#pragma omp" that is surely reached, and Maybe
+	// if it has only others, such as those under "#ifdef _OPENMP".
+	OpenMP Truth
 	// Undefined lists macros that were taken to be undefined, if defining
 	// them could make more of the file live.
 	Undefined []string
@@ -304,6 +305,11 @@ func (e *evaluator) facts() Facts {
 		if it.op == opSymbols {
 			own, symbols = symbols[:it.line], symbols[it.line:]
 		}
+		if it.op == opOpenMP && e.sure[i] != 0 {
+			f.OpenMP = Yes
+		} else if it.op == opOpenMP {
+			f.OpenMP = max(f.OpenMP, Maybe)
+		}
 		if e.live[i] == 0 {
 			if incomplete = true; it.op == opInclude && isHeaderName(it.name) {
 				f.Inactive = append(f.Inactive, Include{Name: unquote(it.name), Line: int(it.line), Angled: it.name[0] == '<'})
@@ -346,8 +352,6 @@ func (e *evaluator) facts() Facts {
 			f.NamesSYCL = true
 		case opKernel:
 			f.Launches = true
-		case opOpenMP:
-			f.OpenMP = f.OpenMP || e.sure[i] != 0
 		case opMain:
 			f.Main = true
 		case opTestCase:

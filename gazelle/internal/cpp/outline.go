@@ -131,6 +131,11 @@ func Parse(src string) (*Outline, error) {
 			p.directive()
 			continue
 		}
+		if t.text == "_Pragma" {
+			operand := lexer{src: p.src[p.pos:]}
+			operand.nextOnLine() // the parenthesis
+			p.pragma(&lexer{src: strings.Trim(operand.nextOnLine().text, `"`)})
+		}
 		p.noteSYCL(t.text)
 		p.code(t)
 		o.hasTokens, o.hasStatements = true, o.hasStatements || t.text == ";" || t.text == "{" || t.text == "("
@@ -219,10 +224,7 @@ func (p *parser) directive() {
 	case "error":
 		p.add(item{op: opError})
 	case "pragma":
-		// The simd directives need no runtime library, and "target" is not supported.
-		if p.nextOnLine().text == "omp" && !slices.Contains([]string{"simd", "declare", "target"}, p.nextOnLine().text) {
-			p.add(item{op: opOpenMP})
-		}
+		p.pragma(p.lexer)
 	case "undef":
 		p.add(item{op: opUndef, name: p.nextOnLine().text})
 	case "if", "ifdef", "ifndef":
@@ -235,6 +237,14 @@ func (p *parser) directive() {
 		p.nextBranch(opEndif, name, "")
 	}
 	p.restOfLine()
+}
+
+// pragma notes a pragma that needs OpenMP. The simd directives need no runtime
+// library, and "target" is not supported.
+func (p *parser) pragma(words *lexer) {
+	if words.nextOnLine().text == "omp" && !slices.Contains([]string{"simd", "declare", "target"}, words.nextOnLine().text) {
+		p.add(item{op: opOpenMP})
+	}
 }
 
 // condition returns the operand of #if, #ifdef or #ifndef as an expression.

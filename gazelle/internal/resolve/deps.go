@@ -258,9 +258,15 @@ func (r *resolver) addOpenMP(t *Target) {
 	switch {
 	case t.isImporting() && t.Import.Command.OpenMP:
 		t.want(openMP, dependency{public: true, missing: !r.provides(t, openMP)})
-	case i < 0 || t.Import != nil:
+	case t.Import != nil:
+	case i < 0:
+		if i = slices.IndexFunc(t.Sources, func(f *scan.File) bool { return f.Facts.OpenMP == cpp.Maybe }); i >= 0 && t.Rule == nil {
+			r.warn(t, report.Choice, t.Sources[i].Path, `its "#pragma omp" is under a condition, so OpenMP is off; to turn it on, add -fopenmp to the copts of %s, and %s to its deps`, t.Label(), openMP)
+		}
 	case t.Rule == nil:
-		if t.want(openMP, dependency{missing: true}); !t.SYCL {
+		// The dependency gives the flag only to SYCL sources.
+		hasC := slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return f.OpenMP && f.Kind == workspace.CSource })
+		if t.want(openMP, dependency{missing: true}); !t.SYCL || hasC {
 			t.gain("copts", buildfile.Entry{Value: "-fopenmp"})
 		}
 	case !t.isGenerated() || t.Rule.HasOpenMP:

@@ -157,7 +157,6 @@ func (r *resolver) decide(t *Target, n *need) (libraries []*Target, certain bool
 	samePackage := func(library *Target) bool { return library.Package == t.Package && !t.isLibrary() }
 	if !n.instances {
 		libraries = narrow(narrow(libraries, sameMakefile), samePackage)
-		libraries = narrow(libraries, func(library *Target) bool { return !library.servesTests() })
 	}
 	// A definition that only shares the name may be unrelated.
 	mayBeUnrelated := func(library *Target) bool {
@@ -279,6 +278,9 @@ func (r *resolver) ask(questions []question) {
 		} else if t.IsNew() && t.suppliesMain() && t.mainFor() != t.Sources[0].Dir {
 			r.warn(t, report.Choice, t.Sources[0].Path, "it has main but no test cases, so it is taken for the main of the tests in and below //%s; "+
 				"if it is not, change %s into a test", t.mainFor().Path, t.Label())
+		} else if t.IsNew() && t.Role == workspace.Test && len(t.Sources) == 1 && t.Sources[0].MayBeTestMain {
+			r.warn(t, report.Choice, t.Sources[0].Path, "it has main but no test cases; if other tests need this main, "+
+				"change %s into a library, and list it in their deps in place of the framework's main", t.Label())
 		}
 	}
 }

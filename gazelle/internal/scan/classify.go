@@ -66,7 +66,7 @@ func (s *scanner) classify() {
 	hasMain := maybe(func(f *File) bool { return f.alwaysMain })
 	needsRootPath := maybe(including(func(inc Include) bool { return inc.NeedsRoot && inc.Root == "" && inc.Angled }))
 	launches := surely(func(f *File) bool { return f.Facts.Launches })
-	openMP := surely(func(f *File) bool { return f.Facts.OpenMP })
+	openMP := surely(func(f *File) bool { return f.Facts.OpenMP == cpp.Yes })
 	for id, f := range s.Files {
 		f.HasMain, f.NeedsRootPath, f.Launches, f.OpenMP = hasMain[id] || f.Facts.Main, needsRootPath[id], launches[id], openMP[id]
 		if f.Compiled() && strings.HasSuffix(f.Path, ".sycl") {
@@ -171,6 +171,7 @@ func (s *scanner) findRoles(hasTestCases []bool) {
 		if f.Role != workspace.Test || !f.HasMain || hasTestCases[f.ID] {
 			continue
 		}
+		f.MayBeTestMain = f.Framework != nil && lackMain[testsIn{s.ws.Dir(""), f.Framework}]
 		// The tests are in or below its directory, or in the directories beside it.
 		// An imported source belongs to one project, so they may be anywhere.
 		for d := f.Dir; d != nil && f.MainFor == nil && (f.Imported || d == f.Dir || d == f.Dir.Parent); d = d.Parent {

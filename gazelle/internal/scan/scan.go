@@ -87,6 +87,8 @@ type File struct {
 	// MainFor is set on a source that only supplies main to tests. It is the
 	// directory in and below which those tests are.
 	MainFor *workspace.Dir
+	// MayBeTestMain says that it has a framework's main and no test cases, while some test has no main.
+	MayBeTestMain bool
 
 	queued bool
 	// searchPaths are those of the imported sources that reach the file.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bazelbuild/bazel-gazelle/label"
+	"github.com/bazelbuild/bazel-gazelle/merger"
 	"github.com/bazelbuild/bazel-gazelle/rule"
 )
 
@@ -81,22 +82,6 @@ func setList(r *rule.Rule, attr string, values []string) {
 // format returns the text of a BUILD file.
 func (c *converter) format(f *buildFile) string {
 	file := rule.EmptyFile("BUILD.bazel", f.pkg)
-	kinds := map[string][]string{}
-	for _, r := range f.rules {
-		if strings.HasPrefix(r.Kind(), "sycl_") {
-			bzl := c.external("@rules_sycl//sycl:defs.bzl")
-			kinds[bzl] = add(kinds[bzl], r.Kind())
-		} else if strings.HasPrefix(r.Kind(), "cc_") {
-			kinds[c.external("@rules_cc//cc:"+r.Kind()+".bzl")] = []string{r.Kind()}
-		}
-	}
-	for _, bzl := range slices.Sorted(maps.Keys(kinds)) {
-		load := rule.NewLoad(bzl)
-		for _, kind := range kinds[bzl] {
-			load.Add(kind)
-		}
-		load.Insert(file, 0)
-	}
 	if f.rules != nil {
 		// CMake lets any target use any other.
 		r := rule.NewRule("package", "")
@@ -108,9 +93,15 @@ func (c *converter) format(f *buildFile) string {
 		r.AddArg(rule.ExprFromValue(slices.Sorted(maps.Keys(f.exported))))
 		r.Insert(file)
 	}
+	var loads []rule.LoadInfo
 	for _, r := range f.rules {
-		r.Insert(file)
+		if r.Insert(file); strings.HasPrefix(r.Kind(), "sycl_") {
+			loads = append(loads, rule.LoadInfo{Name: c.external("@rules_sycl//sycl:defs.bzl"), Symbols: []string{r.Kind()}})
+		} else if strings.HasPrefix(r.Kind(), "cc_") {
+			loads = append(loads, rule.LoadInfo{Name: c.external("@rules_cc//cc:" + r.Kind() + ".bzl"), Symbols: []string{r.Kind()}})
+		}
 	}
+	merger.FixLoads(file, loads)
 	text := string(file.Format())
 	if directives := c.directives(f.pkg); directives != "" {
 		return strings.TrimSpace(directives+"\n"+text) + "\n"
