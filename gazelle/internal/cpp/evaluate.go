@@ -27,6 +27,16 @@ type Macro struct {
 	Opaque bool
 }
 
+// ParseDefine parses the operand of -D.
+func ParseDefine(define string) Macro {
+	name, body, hasBody := strings.Cut(define, "=")
+	if !hasBody {
+		body = "1"
+	}
+	name, _, hasParameters := strings.Cut(name, "(")
+	return Macro{Name: name, Body: body, Defined: Yes, Opaque: hasParameters}
+}
+
 // Or returns what is known if the macro may be either m or other.
 func (m Macro) Or(other Macro) Macro {
 	switch {
@@ -99,8 +109,9 @@ type Facts struct {
 	Main bool
 	// TestCases is true if the file uses a macro that starts a test.
 	TestCases bool
-	// OpenMP is true if the file has a "#pragma omp" under no unknown condition.
-	OpenMP bool
+	// OpenMP is Yes if the file has a "#pragma omp" that is surely reached, and Maybe
+	// if it has only others, such as those under "#ifdef _OPENMP".
+	OpenMP Truth
 	// Undefined lists macros that were taken to be undefined, if defining
 	// them could make more of the file live.
 	Undefined []string
@@ -112,7 +123,7 @@ var mainMacros = set("CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN")
 // Evaluate runs the file's conditional directives in each pass. A branch whose
 // condition cannot be decided is live, and so are those after it.
 func (o *Outline) Evaluate(env Environment) Facts {
-	e := evaluator{outline: o, env: env, live: make([]Passes, len(o.items)), sure: make([]Passes, len(o.items))}
+	e := evaluator{outline: o, env: env, macros: map[string]Macro{}, live: make([]Passes, len(o.items)), sure: make([]Passes, len(o.items))}
 	for remaining := env.Passes; remaining != 0; remaining &^= e.pass {
 		e.pass = remaining & -remaining
 		e.run()
@@ -146,9 +157,6 @@ type evaluator struct {
 	// These belong to one pass.
 	pass   Passes
 	macros map[string]Macro
-	// pending are definitions not yet in macros. Most files have no condition
-	// after their include guard, so they never need the map.
-	pending []Macro
 }
 
 // A branch is the state of an open #if group.
@@ -159,7 +167,9 @@ type branch struct {
 
 func (e *evaluator) run() {
 	clear(e.macros)
-	e.pending = append(e.pending[:0], e.env.Macros...)
+	for _, m := range e.env.Macros {
+		e.macros[m.Name] = m
+	}
 	var groups []branch
 	live := Yes
 	for i, it := range e.outline.items {
@@ -200,7 +210,7 @@ func (e *evaluator) apply(index int, it item, live Truth) {
 		if live == Maybe {
 			m = m.Or(e.macro(it.name))
 		}
-		e.pending = append(e.pending, m)
+		e.macros[it.name] = m
 	case opInclude:
 		if isHeaderName(it.name) {
 			return
@@ -220,14 +230,6 @@ func (it item) macro() Macro {
 
 // macro returns what is known of a macro at the current place.
 func (e *evaluator) macro(name string) Macro {
-	for _, m := range e.pending {
-		if e.macros == nil {
-			e.macros = map[string]Macro{}
-		}
-		e.macros[m.Name] = m
-	}
-	e.pending = e.pending[:0]
-
 	m, known := e.macros[name]
 	if known || name == "" {
 		return m
@@ -303,6 +305,11 @@ func (e *evaluator) facts() Facts {
 		if it.op == opSymbols {
 			own, symbols = symbols[:it.line], symbols[it.line:]
 		}
+		if it.op == opOpenMP && e.sure[i] != 0 {
+			f.OpenMP = Yes
+		} else if it.op == opOpenMP {
+			f.OpenMP = max(f.OpenMP, Maybe)
+		}
 		if e.live[i] == 0 {
 			if incomplete = true; it.op == opInclude && isHeaderName(it.name) {
 				f.Inactive = append(f.Inactive, Include{Name: unquote(it.name), Line: int(it.line), Angled: it.name[0] == '<'})
@@ -345,8 +352,6 @@ func (e *evaluator) facts() Facts {
 			f.NamesSYCL = true
 		case opKernel:
 			f.Launches = true
-		case opOpenMP:
-			f.OpenMP = f.OpenMP || e.sure[i] != 0
 		case opMain:
 			f.Main = true
 		case opTestCase:

@@ -5,19 +5,21 @@
 // of the compiler, and returns the Facts that hold in any of them. Text is live
 // in a pass if the conditions around it may be true there.
 //
-// Package scan and import-cmake call it for each file. It opens no file itself.
+// Package scan and import-cmake call it for each file.
 package cpp
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
 
 // Limits on what is read. Real files stay far below them.
 const (
-	// MaxFileSize is the size in bytes of the largest file to pass to Parse.
-	MaxFileSize = 32 << 20
+	// maxFileSize is the size in bytes of the largest file that ReadFile reads.
+	maxFileSize = 32 << 20
 	// MaxNesting bounds the depth of #if groups, and of the parentheses and
 	// macros in one condition.
 	MaxNesting = 1000
@@ -95,6 +97,21 @@ type item struct {
 	text string
 }
 
+// ReadFile returns the text of a file for Parse. It refuses a huge file, and one
+// that is not regular, since opening a named pipe would wait for a writer.
+func ReadFile(name string) (string, error) {
+	switch info, err := os.Stat(name); {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is not a regular file")
+	case info.Size() > maxFileSize:
+		return "", fmt.Errorf("it is larger than %d MiB", maxFileSize>>20)
+	}
+	text, err := os.ReadFile(name)
+	return string(text), err
+}
+
 // Parse outlines a file. A failure is an *Error.
 func Parse(src string) (*Outline, error) {
 	if strings.HasPrefix(src, "\xff\xfe") || strings.HasPrefix(src, "\xfe\xff") {
@@ -113,6 +130,11 @@ func Parse(src string) (*Outline, error) {
 		if first && (t.text == "#" || t.text == "%:") {
 			p.directive()
 			continue
+		}
+		if t.text == "_Pragma" {
+			operand := lexer{src: p.src[p.pos:]}
+			operand.nextOnLine() // the parenthesis
+			p.pragma(&lexer{src: strings.Trim(operand.nextOnLine().text, `"`)})
 		}
 		p.noteSYCL(t.text)
 		p.code(t)
@@ -202,10 +224,7 @@ func (p *parser) directive() {
 	case "error":
 		p.add(item{op: opError})
 	case "pragma":
-		// The simd directives need no runtime library, and "target" is not supported.
-		if p.nextOnLine().text == "omp" && !slices.Contains([]string{"simd", "declare", "target"}, p.nextOnLine().text) {
-			p.add(item{op: opOpenMP})
-		}
+		p.pragma(p.lexer)
 	case "undef":
 		p.add(item{op: opUndef, name: p.nextOnLine().text})
 	case "if", "ifdef", "ifndef":
@@ -218,6 +237,14 @@ func (p *parser) directive() {
 		p.nextBranch(opEndif, name, "")
 	}
 	p.restOfLine()
+}
+
+// pragma notes a pragma that needs OpenMP. The simd directives need no runtime
+// library, and "target" is not supported.
+func (p *parser) pragma(words *lexer) {
+	if words.nextOnLine().text == "omp" && !slices.Contains([]string{"simd", "declare", "target"}, words.nextOnLine().text) {
+		p.add(item{op: opOpenMP})
+	}
 }
 
 // condition returns the operand of #if, #ifdef or #ifndef as an expression.

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,9 +10,11 @@ import (
 
 	"github.com/rulessycl/rules_sycl/gazelle/internal/buildfile"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cpp"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/graph"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/group"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/report"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/scan"
+	"github.com/rulessycl/rules_sycl/gazelle/internal/wellknown"
 	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
 )
 
@@ -135,10 +138,8 @@ func (r *resolver) require(t *Target, s site, l label.Label, mark string) bool {
 // provides reports whether t's rule gets a label's headers from what it lists.
 func (r *resolver) provides(t *Target, l label.Label) bool {
 	hasHeaders := func(listed label.Label) bool {
-		// Each target of a test framework brings its headers. All of oneMKL has each
-		// domain, and a domain has the header of all.
-		isMKL := l.Pkg == "sycl/lib" && listed.Pkg == l.Pkg && strings.HasPrefix(l.Name, "onemkl") && strings.HasPrefix(listed.Name, "onemkl")
-		return listed.Repo == l.Repo && (r.ws.IsFramework(l) || isMKL && (l.Name == "onemkl" || listed.Name == "onemkl"))
+		// Each target of a test framework brings its headers, and cuBLAS, for example, those of the CUDA runtime.
+		return listed.Repo == l.Repo && (r.ws.IsFramework(l) || l.Pkg == "sycl/lib" && listed.Pkg == l.Pkg && wellknown.Brings(listed.Name, l.Name))
 	}
 	return !t.IsNew() && (t.wanted[l] != nil && !t.wanted[l].missing || r.ws.SeesLabel(t.Rule, l) || r.ws.Outside(t.Rule).Has(hasHeaders))
 }
@@ -191,9 +192,12 @@ func (r *resolver) compilersLacking(t *Target, s site, l label.Label) (lacking [
 	// A build for SPIR-V alone never reaches what is only for NVIDIA or AMD.
 	const plain, sycl = cpp.PlainC | cpp.PlainCxx, cpp.Host | cpp.SPIRV
 	onlyT := s.from.Compiled() || len(r.groups.Holders[s.from.ID]) > 1 || !r.groups.Holds(t.Target, s.from)
-	seen := map[*scan.File]bool{s.from: true}
-	for queue := []*scan.File{s.from}; len(queue) > 0; queue = queue[1:] {
-		f := queue[0]
+	sureIncluders := func(f *scan.File) []*scan.File {
+		return filter(f.IncludedBy, func(by *scan.File) bool {
+			return slices.ContainsFunc(by.Includes, func(inc scan.Include) bool { return inc.File == f && inc.Sure(plain|sycl) })
+		})
+	}
+	for f := range graph.Walk([]*scan.File{s.from}, sureIncluders) {
 		for _, h := range r.groups.Holders[f.ID] {
 			other, passes := r.targets[h.ID], plain
 			if other.SYCL && f.Kind != workspace.CSource {
@@ -203,11 +207,6 @@ func (r *resolver) compilersLacking(t *Target, s site, l label.Label) (lacking [
 				if compiled = true; other.Label() != l && !r.provides(other, l) {
 					lacking = append(lacking, other)
 				}
-			}
-		}
-		for _, by := range f.IncludedBy {
-			if !seen[by] && slices.ContainsFunc(by.Includes, func(inc scan.Include) bool { return inc.File == f && inc.Sure(plain|sycl) }) {
-				seen[by], queue = true, append(queue, by)
 			}
 		}
 	}
@@ -259,9 +258,15 @@ func (r *resolver) addOpenMP(t *Target) {
 	switch {
 	case t.isImporting() && t.Import.Command.OpenMP:
 		t.want(openMP, dependency{public: true, missing: !r.provides(t, openMP)})
-	case i < 0 || t.Import != nil:
+	case t.Import != nil:
+	case i < 0:
+		if i = slices.IndexFunc(t.Sources, func(f *scan.File) bool { return f.Facts.OpenMP == cpp.Maybe }); i >= 0 && t.Rule == nil {
+			r.warn(t, report.Choice, t.Sources[i].Path, `its "#pragma omp" is under a condition, so OpenMP is off; to turn it on, add -fopenmp to the copts of %s, and %s to its deps`, t.Label(), openMP)
+		}
 	case t.Rule == nil:
-		if t.want(openMP, dependency{missing: true}); !t.SYCL {
+		// The dependency gives the flag only to SYCL sources.
+		hasC := slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return f.OpenMP && f.Kind == workspace.CSource })
+		if t.want(openMP, dependency{missing: true}); !t.SYCL || hasC {
 			t.gain("copts", buildfile.Entry{Value: "-fopenmp"})
 		}
 	case !t.isGenerated() || t.Rule.HasOpenMP:
@@ -275,14 +280,8 @@ func (r *resolver) addOpenMP(t *Target) {
 // addDeps adds the dependencies that a target is missing, where Bazel allows that.
 func (r *resolver) addDeps(t *Target) {
 	t.TestOnly = t.Rule == nil && t.suppliesMain()
-	var labels []label.Label
-	for l := range t.wanted {
-		labels = append(labels, l)
-	}
-	if len(labels) > 1 {
-		slices.SortFunc(labels, func(a, b label.Label) int { return strings.Compare(a.String(), b.String()) })
-	}
-	for _, l := range labels {
+	byText := func(a, b label.Label) int { return strings.Compare(a.String(), b.String()) }
+	for _, l := range slices.SortedFunc(maps.Keys(t.wanted), byText) {
 		dep, listed := t.wanted[l], -1
 		if t.Rule != nil {
 			listed = slices.IndexFunc(t.Rule.Deps, func(each workspace.Dep) bool { return each.Label == l })

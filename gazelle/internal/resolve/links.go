@@ -101,14 +101,9 @@ func (r *resolver) link() (questions []question) {
 func (r *resolver) needsOfHeader(header *scan.File, needs [][]*need, cache map[*scan.File][]*need) []*need {
 	found, known := cache[header]
 	if library := r.groups.Library(header); !known && !library.HoldsImportedHeaders() {
-		seen := map[*scan.File]bool{header: true}
-		for queue := []*scan.File{header}; len(queue) > 0; queue = queue[1:] {
-			found = append(found, needs[queue[0].ID]...)
-			for _, inc := range queue[0].Includes {
-				if inc.File != nil && !seen[inc.File] && r.groups.Library(inc.File) == library {
-					seen[inc.File], queue = true, append(queue, inc.File)
-				}
-			}
+		inLibrary := func(_ *scan.File, inc scan.Include) bool { return r.groups.Library(inc.File) == library }
+		for f := range scan.Reached([]*scan.File{header}, inLibrary) {
+			found = append(found, needs[f.ID]...)
 		}
 		cache[header] = found
 	}
@@ -162,7 +157,6 @@ func (r *resolver) decide(t *Target, n *need) (libraries []*Target, certain bool
 	samePackage := func(library *Target) bool { return library.Package == t.Package && !t.isLibrary() }
 	if !n.instances {
 		libraries = narrow(narrow(libraries, sameMakefile), samePackage)
-		libraries = narrow(libraries, func(library *Target) bool { return !library.servesTests() })
 	}
 	// A definition that only shares the name may be unrelated.
 	mayBeUnrelated := func(library *Target) bool {
@@ -284,6 +278,9 @@ func (r *resolver) ask(questions []question) {
 		} else if t.IsNew() && t.suppliesMain() && t.mainFor() != t.Sources[0].Dir {
 			r.warn(t, report.Choice, t.Sources[0].Path, "it has main but no test cases, so it is taken for the main of the tests in and below //%s; "+
 				"if it is not, change %s into a test", t.mainFor().Path, t.Label())
+		} else if t.IsNew() && t.Role == workspace.Test && len(t.Sources) == 1 && t.Sources[0].MayBeTestMain {
+			r.warn(t, report.Choice, t.Sources[0].Path, "it has main but no test cases; if other tests need this main, "+
+				"change %s into a library, and list it in their deps in place of the framework's main", t.Label())
 		}
 	}
 }
