@@ -61,7 +61,7 @@ func TestAdaptiveCppNamesWhatItCannotHonour(t *testing.T) {
 		"cuda_copts is set, but AdaptiveCpp takes one set of flags",
 		"AdaptiveCpp has SYCL_EXTERNAL only in generic code",
 		`The device "cuda:1" is a selector of DPC++`,
-		"sycl_precompiled_header needs DPC++",
+		"a precompiled header needs DPC++",
 		"sycl_import is for what DPC++ has built",
 		"Cannot use @rules_sycl//sycl:runtime: AdaptiveCpp's headers",
 		"Cannot use @rules_sycl//sycl/lib:level_zero")

@@ -26,9 +26,17 @@ func TestTheCheckRefusesACompilerThatLosesDeviceGlobals(t *testing.T) {
 	bazeltest.Contains(t, w.Fail(t, "build", "//:kernel").Stderr, "failed the compiler check for spir64", "compiler: ", `the images lack "SYCL/device globals"`)
 }
 
-// The bundler of intel/llvm 7.2 takes all architectures of a vendor for one.
+// confuse gives a bundler one architecture in place of any.
+const confuse = `for arg; do shift; [[ $arg != -targets=* ]] || arg=${arg//gfx???/gfx90a}; set -- "$@" "$arg"; done`
+
+func TestCodeForTheWrongArchitectureIsRefused(t *testing.T) {
+	w := misbehaving(t, "clang-offload-bundler", confuse)
+	bazeltest.Contains(t, w.Fail(t, "build", "//devices:gfx942").Stderr, "was asked for the gfx942 code", "made code for gfx90a")
+}
+
+// The bundler of intel/llvm 7.2 takes all architectures of a vendor for one when it unpacks an object.
 func TestEachArchitectureKeepsItsCodeWhenTheBundlerConfusesThem(t *testing.T) {
-	w := misbehaving(t, "clang-offload-bundler", `for arg; do shift; [[ $arg != -targets=* ]] || arg=${arg//gfx???/gfx90a}; set -- "$@" "$arg"; done`)
+	w := misbehaving(t, "clang-offload-bundler", `[[ $* == *hipv4* ]] || `+confuse)
 	w.Run(t, "build", "--remote_download_all", "--@rules_sycl//sycl:hip_arch=gfx90a,gfx942", "--@rules_sycl//sycl:jit=false", "//:app")
 	var got []string
 	for _, image := range bazeltest.Inspect(t, w.Bin("app")).Images {

@@ -36,7 +36,7 @@ func TestASpirvBuildFetchesAndCarriesOnlyWhatItNeeds(t *testing.T) {
 				binaries = append(binaries, path.Base(input.Path))
 			}
 		}
-		if got := fmt.Sprint(binaries); got != "[clang++ libz.so.1]" {
+		if got := fmt.Sprint(binaries); got != "[append-file clang++ libz.so.1]" {
 			t.Errorf("%s carries %s", pass, got)
 		}
 	}

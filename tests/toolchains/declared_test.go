@@ -31,7 +31,7 @@ func TestAToolchainInABuildFile(t *testing.T) {
 	t.Run("runs a kernel", func(t *testing.T) { runs(t, w, "//:app") })
 	t.Run("lends its runtime to a cc_library", func(t *testing.T) { runs(t, w, "//:without_kernels") })
 	t.Run("is seen by an aspect", func(t *testing.T) {
-		built := w.Run(t, "build", "--aspects=//:aspect.bzl%summary", "--output_groups=summary", "--show_result=9", "//:kernel", "//:binary", "//:test").Stderr
+		built := w.Run(t, "build", "--aspects=//:aspect.bzl%summary", "--output_groups=summary", "--show_result=9", "--norun_validations", "//:kernel", "//:binary", "//:test").Stderr
 		var summaries []string
 		for word := range strings.FieldsSeq(built) {
 			if strings.HasSuffix(word, ".summary") {

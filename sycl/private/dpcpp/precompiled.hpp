@@ -17,6 +17,9 @@ template <class T, unsigned I> struct base;
 
 // The builder names the header of a sycl_precompiled_header.
 #ifdef __RULES_SYCL_HEADER
+// The integration header makes the K of single_task<class K> a class outside the function. A host
+// pass reads that header too late for the kernels in this one, so their names are declared here.
+__RULES_SYCL_KERNEL_NAMES
 #include __RULES_SYCL_HEADER
 #else
 #include <sycl/sycl.hpp>

@@ -46,6 +46,11 @@ func Macros(header string) []string {
 	return names
 }
 
+// Declarations returns, on one line, the part of an integration header that declares the types in kernels' names.
+func Declarations(header string) string {
+	return strings.Join(strings.Fields(between(header, "kernel function types:", "namespace sycl {\n")), " ")
+}
+
 // Parse lists the kernels of an integration header, of which there may be none.
 func Parse(header string) ([]Kernel, error) {
 	var kernels []Kernel

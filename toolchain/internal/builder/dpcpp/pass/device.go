@@ -43,7 +43,16 @@ func (p *pass) compileForDevice() error {
 	if err := p.finish(job); err != nil {
 		return err
 	}
-	return p.renameLocalKernels()
+	return errors.Join(p.renameLocalKernels(), p.silenceFooter())
+}
+
+// silenceFooter keeps the C++ toolchain's -Wall from finding fault with the compiler's own text.
+func (p *pass) silenceFooter() error {
+	footer, err := os.ReadFile(p.footer)
+	if err != nil {
+		return err
+	}
+	return action.WriteFile(p.footer, "#pragma clang diagnostic ignored \"-Weverything\"\n"+string(footer))
 }
 
 // renameLocalKernels rewrites the bitcode and the integration header, having checked that they agree.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/kernels"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
@@ -22,14 +23,21 @@ type Request struct {
 	Output, Index string
 }
 
-// selector is the macro that tells precompiled.hpp what to include.
-const selector = "__RULES_SYCL_HEADER"
+// The macros that tell precompiled.hpp what to include, and what to declare before that.
+const (
+	selector    = "__RULES_SYCL_HEADER"
+	kernelNames = "__RULES_SYCL_KERNEL_NAMES"
+)
 
 func (x *Index) selecting(options plan.Job) plan.Job {
 	if x.Named() == "" {
 		return options
 	}
-	return options.With("-iquote", ".", "-D", selector+`="`+x.Named()+`"`)
+	declared := x.facts[kernelNamesFact]
+	if isForDevice(options) {
+		declared = ""
+	}
+	return options.With("-iquote", ".", "-D", selector+`="`+x.Named()+`"`, "-D", kernelNames+"="+declared)
 }
 
 // Build precompiles a header with the options of a pass and writes the index. Where
@@ -49,7 +57,7 @@ func Build(c *plan.Compiler, options plan.Job, r Request) error {
 			return err
 		}
 	} else {
-		x.facts[kernelsFact] = r.Device.facts[kernelsFact]
+		x.facts[kernelsFact], x.facts[kernelNamesFact] = r.Device.facts[kernelsFact], r.Device.facts[kernelNamesFact]
 	}
 	if failure == nil {
 		failure = x.precompile(c, options, r.Output)
@@ -101,16 +109,16 @@ func (x *Index) probe(c *plan.Compiler, options plan.Job) (failure, err error) {
 	if err != nil {
 		return nil, err
 	}
-	kernels, headerErr := os.ReadFile(header)
+	text, headerErr := os.ReadFile(header)
 	variables, footerErr := os.ReadFile(footer)
 	if err := cmp.Or(headerErr, footerErr); err != nil {
 		return err, nil
 	}
-	if strings.Contains(string(kernels), `"_Z`) {
-		x.facts[kernelsFact] = "yes"
+	if strings.Contains(string(text), `"_Z`) {
+		x.facts[kernelsFact], x.facts[kernelNamesFact] = "yes", kernels.Declarations(string(text))
 	}
 	switch {
-	case strings.Contains(string(kernels), "__sycl_kernel_"):
+	case strings.Contains(string(text), "__sycl_kernel_"):
 		return errors.New("it has a free function kernel, which each pass must see declared"), nil
 	case strings.Contains(string(variables), "namespace"):
 		return errors.New("it has a specialization constant, device global or pipe, which each pass must see declared"), nil

@@ -35,17 +35,18 @@ type table = map[string]string
 
 // The keys of an index's facts.
 const (
-	failureFact  = "failure"  // why there is no header
-	noLeanFact   = "nolean"   // why there is no lean copy of it
-	sourceFact   = "source"   // the file that was precompiled
-	namedFact    = "named"    // the user's header that it includes, if it is not <sycl/sycl.hpp>
-	digestFact   = "digest"   // of its preprocessed text
-	counterFact  = "counter"  // the value of __COUNTER__ after it
-	foundFact    = "found"    // the spellings that the user's directories hold
-	kernelsFact  = "kernels"  // set if it has kernels of its own
-	specificFact = "specific" // set if its user's files have code for one device target
-	externalFact = "external" // set if they have SYCL_EXTERNAL
-	deferredFact = "deferred" // the bit that a lean copy sets, or 0
+	failureFact     = "failure"     // why there is no header
+	noLeanFact      = "nolean"      // why there is no lean copy of it
+	sourceFact      = "source"      // the file that was precompiled
+	namedFact       = "named"       // the user's header that it includes, if it is not <sycl/sycl.hpp>
+	digestFact      = "digest"      // of its preprocessed text
+	counterFact     = "counter"     // the value of __COUNTER__ after it
+	foundFact       = "found"       // the spellings that the user's directories hold
+	kernelsFact     = "kernels"     // set if it has kernels of its own
+	kernelNamesFact = "kernelnames" // the declarations of the types that name those
+	specificFact    = "specific"    // set if its user's files have code for one device target
+	externalFact    = "external"    // set if they have SYCL_EXTERNAL
+	deferredFact    = "deferred"    // the bit that a lean copy sets, or 0
 )
 
 func newIndex() *Index {

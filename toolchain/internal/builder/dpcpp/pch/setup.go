@@ -168,7 +168,7 @@ func (x *Index) CheckIntegration(macros, types []string) *Refusal {
 		}
 	}
 	for _, name := range types {
-		if has(x.classes, name) {
+		if has(x.classes, name) && !strings.Contains(x.facts[kernelNamesFact], " "+name+";") {
 			return refuse("Declare that class outside the function.", "%s may declare the kernel name %s inside a function", x.Named(), name)
 		}
 	}

@@ -35,6 +35,7 @@ func (s *survey) run(c *plan.Compiler, options plan.Job) error {
 	}
 	s.facts[digestFact] = digest
 	delete(s.predefined, selector)
+	delete(s.predefined, kernelNames)
 	for path, origin := range s.origins {
 		if err := s.addFile(path, origin); err != nil {
 			return err
