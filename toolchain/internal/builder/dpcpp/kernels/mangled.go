@@ -44,6 +44,7 @@ type walker struct {
 	rest         string
 	depth        int
 	inExpression bool
+	inSignature  bool
 }
 
 const (
@@ -108,6 +109,13 @@ func (w *walker) nested(production func() bool) bool {
 	return w.depth < maxDepth && production()
 }
 
+// signature consumes a part of a template's declaration, as opposed to the arguments of one instance.
+func (w *walker) signature(production func() bool) bool {
+	defer func(before bool) { w.inSignature = before }(w.inSignature)
+	w.inSignature = true
+	return production()
+}
+
 func (w *walker) identifier() bool {
 	name, rest := sourceName(w.rest)
 	w.rest = rest
@@ -147,7 +155,7 @@ func (w *walker) name(inFunction bool) bool {
 	case w.take("Z"): // a function, its parameters and something declared in it
 		w.inFunction = true
 		return w.nested(func() bool {
-			if !w.name(false) || !w.list(w.typ) {
+			if !w.name(false) || !w.signature(func() bool { return w.list(w.typ) }) {
 				return false
 			}
 			w.noteClass(w.rest)
@@ -176,7 +184,7 @@ func (w *walker) part(inFunction bool) bool {
 	case w.take("Ut"):
 		return unnamed()
 	case w.take("L"): // a static function or variable. An external template's signature can mention one
-		return w.identifier() && (w.inExpression && w.raise(Undecided) || w.raise(Local))
+		return w.identifier() && (w.inExpression && w.inSignature && w.raise(Undecided) || w.raise(Local))
 	}
 	return w.identifier()
 }
@@ -195,7 +203,7 @@ func (w *walker) argument() bool {
 	case w.take("J"): // a pack
 		return w.nested(func() bool { return w.list(w.argument) })
 	case w.take("Tn"): // the type of a parameter, before its value
-		return w.typ()
+		return w.signature(w.typ)
 	case w.take("X"):
 		return w.list(w.expression)
 	case w.at("L"):
@@ -212,7 +220,7 @@ func (w *walker) expression() bool {
 	return w.nested(func() bool {
 		switch {
 		case w.take("L_Z"): // a function or a variable
-			return w.name(false) && w.list(w.typ)
+			return w.name(false) && w.signature(func() bool { return w.list(w.typ) })
 		case w.take("L"): // a number
 			return w.typ() && w.through("n"+digits+"abcdef", "E")
 		case w.take("fp"): // a parameter of the function

@@ -19,10 +19,10 @@ var scopes = map[string]Scope{
 	"_ZTS7WrapperIZL3runvEUlvE_E":      Local,
 	"_ZTSZL3runvE4Name":                Local,
 	"_ZTSZ5applyI3$_0EiT_EUlvE_":       Local, // a lambda at namespace scope
+	"_ZTS6KernelIXadL_ZL3getvEEE":      Local, // the address of a static function
 
 	undecidedName:                           Undecided, // an operator, which may be static
 	"_ZTSZ5applyIN6squareMUliE_EEiT_EUlvE_": Undecided, // a lambda of a variable, which may be inline
-	"_ZTS6KernelIXadL_ZL3getvEEE":           Undecided,
 	"_ZTS6KernelIUt_E":                      Undecided,
 
 	sharedName: Shared,
