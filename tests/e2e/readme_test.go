@@ -49,6 +49,18 @@ func TestReadmeWorks(t *testing.T) {
 	if got := w.Run(t, strings.Fields(args)...).Stdout; !ok || got != "42\n" {
 		t.Errorf("%s prints %q", commands[2], got)
 	}
+
+	// The route to a GPU. Its archive cannot be fetched here, so Bazel only reads the lines that declare it.
+	text, err := os.ReadFile(filepath.Join(bazeltest.Root, "README.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	selftest := regexp.MustCompile("`bazel (run [^`]*selftest)`").FindSubmatch(text)[1]
+	bazeltest.Contains(t, w.Run(t, append(strings.Fields(string(selftest)), setting+"cuda_arch=sm_80")...).Stdout, "ran spir64 code")
+	archive := regexp.MustCompile("(?s)```\n(sycl.archive.*?)```").FindSubmatch(text)[1]
+	module := regexp.MustCompile(`sycl\.conda.*`).ReplaceAllLiteralString(w.Read(t, "MODULE.bazel"), string(archive))
+	w.Write(t, "MODULE.bazel", module+`use_repo(sycl, "sycl_toolchains")`)
+	bazeltest.Contains(t, w.Run(t, "query", "kind(toolchain, @sycl_toolchains//:all)").Stdout, "archive")
 }
 
 func TestTutorialWorks(t *testing.T) {

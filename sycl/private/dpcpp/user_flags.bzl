@@ -98,6 +98,8 @@ def objection_to(where, flags, linking):
                     'Remove it, and depend on "@rules_sycl//sycl/lib:openmp".').format(where, flag)
         if writes_dumps(flag) and not linking:
             note("{} has {}, which is left out for SYCL sources, as Bazel keeps no such files. --output_groups=+device_code gives the device code.".format(where, flag))
+        if flag.startswith(("-flto", "-gsplit-dwarf")) and not linking:
+            note("{} has {}, which is left out for SYCL sources. Their objects keep their own machine code and debug information.".format(where, flag))
         if "-fsycl-targets" in flag or "--offload-arch" in flag or "--cuda-gpu-arch" in flag:
             setting = "targets"
             if "sm_" in flag or "nvptx" in flag:
