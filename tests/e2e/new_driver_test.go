@@ -34,3 +34,8 @@ func TestTheNewOffloadDriverMergesArchitectures(t *testing.T) {
 	}
 	bazeltest.Contains(t, string(figures), "sm_80", "sm_90", "gfx90a")
 }
+
+func TestAFaultOfTheNewOffloadDriverIsRefusedByName(t *testing.T) {
+	messages := workspace(t).Fail(t, "build", "--nobuild", "-c", "dbg", newDriver, setting+"intel_arch=pvc", "//incremental").Stderr
+	bazeltest.Contains(t, messages, "cannot build for intel_arch under -c dbg")
+}

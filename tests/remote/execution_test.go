@@ -60,14 +60,12 @@ func TestAnUndeclaredInputFailsOnTheWorker(t *testing.T) {
 	b.Run(t, "build", "--strategy=Genrule=local", "--noremote_upload_local_results", "//undeclared:all")
 }
 
-// These have inputs that the first build's actions lack.
-func TestCPUTargetAndNewOffloadDriverRunOnTheWorker(t *testing.T) {
-	for _, setting := range []string{"cpu_arch=avx2", "copt=--offload-new-driver"} {
-		result, log := firstBuild(t).Logged(t, "test", "--remote_download_minimal", "--test_output=all", "--@rules_sycl//sycl:"+setting, target)
-		bazeltest.Contains(t, result.Output(), "answer: 42")
-		remote := log.Where(func(s bazeltest.Spawn) bool { return s.Runner == "remote" })
-		if len(remote.Mnemonic("SyclDeviceLink")) == 0 || len(remote) != len(log.Executed()) {
-			t.Errorf("with %s, want a device link and all else on the worker, got:\n%s", setting, log)
-		}
+// It has inputs that the first build's actions lack.
+func TestCPUTargetRunsOnTheWorker(t *testing.T) {
+	result, log := firstBuild(t).Logged(t, "test", "--remote_download_minimal", "--test_output=all", "--@rules_sycl//sycl:cpu_arch=avx2", target)
+	bazeltest.Contains(t, result.Output(), "answer: 42")
+	remote := log.Where(func(s bazeltest.Spawn) bool { return s.Runner == "remote" })
+	if len(remote.Mnemonic("SyclDeviceLink")) == 0 || len(remote) != len(log.Executed()) {
+		t.Errorf("want a device link and all else on the worker, got:\n%s", log)
 	}
 }

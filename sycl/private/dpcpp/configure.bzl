@@ -37,6 +37,7 @@ def configure(ctx, sycl, settings, native):
         objection_to("--copt or --cxxopt", copts[0][""], linking = False),
         # Intel builds for no other. With other compilers, the action that checks the flags compares the libraries.
         _LIBCXX if inherited.cc.libcxx and toolchain.icpx else "",
+        _new_driver_fault(ctx, sycl, settings, resolved),
     ] + [
         objection_to("--@rules_sycl//sycl:" + COPT_FLAGS[vendor], flags, linking = False)
         for vendor, flags in settings.copts.items()
@@ -67,6 +68,13 @@ def configure(ctx, sycl, settings, native):
         description = _describe(build, sycl.version, resolved.host_features),
         **fields
     )
+
+def _new_driver_fault(ctx, sycl, settings, resolved):
+    """The new offload driver of icpx 2025 splits a debug build's options for ocloc in the wrong place."""
+    affected = sycl.version.startswith("2025.") and "--offload-new-driver" in settings.copts[""] and ctx.var["COMPILATION_MODE"] == "dbg"
+    if affected and any([target.backend == "intel" for target in resolved.targets]):
+        return "With --offload-new-driver, icpx {} cannot build for intel_arch under -c dbg. Leave out one of the three.".format(sycl.version)
+    return ""
 
 def _check(ctx, build, target):
     """Checks the compiler with none of the user's flags but the one that chooses its offload driver."""
