@@ -44,7 +44,7 @@ func TestInstrumentationAndHardeningGuardTheHost(t *testing.T) {
 	if built := w.Run(t, "build", "//:hardened", "//:profiled", "//:tsan", "//:ubsan").Stderr; strings.Contains(built, "warning") {
 		t.Errorf("the build warns:\n%s", built)
 	}
-	bazeltest.Contains(t, run(dir, w.Bin("hardened"), "overrun"), "42\n", "buffer overflow detected")
+	bazeltest.Contains(t, run(dir, w.Outputs(t, "//:hardened")[0], "overrun"), "42\n", "buffer overflow detected")
 	bazeltest.Contains(t, run(dir, w.Bin("ubsan"), "overflow"), "42\n", "signed integer overflow")
 	bazeltest.Contains(t, run(dir, w.Bin("profiled"), "overflow"), "42\n", "signed integer overflow")
 	if profiles, _ := filepath.Glob(dir + "/*.profraw"); len(profiles) != 1 {

@@ -17,8 +17,8 @@ var stated = regexp.MustCompile(strings.Join([]string{
 	`^__(PIC|pic|PIE|pie)__$`, // SYCL objects are always position-independent
 	`^__SANITIZE_`,            // GCC's; Clang has __has_feature
 	`^__cpp_`,                 // each compiler's own support of the standard
-	`^__SYCL_`,                // SYCL's own
-	`^__CHAR8_TYPE__$`,        // only GCC has it
+	`SYCL_`,                   // SYCL's own
+	`_CHAR8_T`,                // each compiler describes char8_t in its own way
 	`^__BIGGEST_ALIGNMENT__$`, // GCC raises it with AVX, and no Clang does
 }, "|"))
 
@@ -50,7 +50,7 @@ func TestASourceHasTheSameMacrosInBothKindsOfLibrary(t *testing.T) {
 		bazeltest.Contains(t, w.Run(t, append([]string{"run", "//:sizes"}, toolchain...)...).Stdout, "16 16 2017 2017")
 		ofCompilers := bazeltest.Differing(
 			w.Macros(t, []string{compiler, "-std=c++17"}),
-			w.Macros(t, []string{bazeltest.StockCompiler(t, w), "--intel", "-std=c++17", "-fsycl", "-fsycl-host-only", "-no-intel-lib", "-fp-model=precise"}))
+			w.Macros(t, []string{bazeltest.StockCompiler(t, w), "--intel", "-std=c++17", "-no-intel-lib", "-fp-model=precise"}))
 
 		for _, more := range []string{
 			"--features=ubsan --copt=-mavx2 --copt=-funsigned-char",

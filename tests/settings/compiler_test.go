@@ -50,11 +50,11 @@ func usable(t *testing.T, setting string) (names []string) {
 	return names
 }
 
-// passesOf checks a source in the host pass and in each device pass of some settings, and returns what report prints.
+// passesOf checks a source for the host, for SPIR-V and for each architecture of some settings, and returns what report prints.
 func passesOf(t *testing.T, check checker, source string, args ...string) []string {
-	diagnostics := check(t, source, "-fsycl", "-fsycl-host-only")
+	diagnostics := check(t, source, "-fsycl")
 	for _, s := range steps(t, args...) {
-		if s.Action == "sycl-device-compile" {
+		if s.Action == "sycl-device-compile" && s.Target != "spir64" {
 			diagnostics += check(t, source, append(s.Flags, "-fsycl-device-only")...)
 		}
 	}
@@ -102,7 +102,7 @@ func TestTheRealCompiler(t *testing.T) {
 
 		intel := slices.DeleteFunc(usable(t, "intel_arch"), func(name string) bool { return strings.Contains(name, ".") })
 		got := slices.Compact(passesOf(t, check, header+report, "--jit=false", "--intel_arch="+strings.Join(intel, ",")))
-		if got = got[1:]; len(got) != len(intel) || !strings.HasPrefix(got[0], "4 ") {
+		if got = got[2:]; len(got) != len(intel) || !strings.HasPrefix(got[0], "4 ") {
 			t.Errorf("%d Intel GPUs give the passes %q", len(intel), got)
 		}
 	})
