@@ -17,7 +17,7 @@ var stated = regexp.MustCompile(strings.Join([]string{
 	`^__(PIC|pic|PIE|pie)__$`, // SYCL objects are always position-independent
 	`^__SANITIZE_`,            // GCC's; Clang has __has_feature
 	`^__cpp_`,                 // each compiler's own support of the standard
-	`SYCL_`,                   // SYCL's own
+	`SYCL_|^__ESIMD_`,         // SYCL's own
 	`_CHAR8_T`,                // each compiler describes char8_t in its own way
 	`^__BIGGEST_ALIGNMENT__$`, // GCC raises it with AVX, and no Clang does
 }, "|"))
