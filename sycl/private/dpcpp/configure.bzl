@@ -70,10 +70,14 @@ def configure(ctx, sycl, settings, native):
     )
 
 def _new_driver_fault(ctx, sycl, settings, resolved):
-    """The new offload driver of icpx 2025 splits a debug build's options for ocloc in the wrong place."""
-    affected = sycl.version.startswith("2025.") and "--offload-new-driver" in settings.copts[""] and ctx.var["COMPILATION_MODE"] == "dbg"
-    if affected and any([target.backend == "intel" for target in resolved.targets]):
+    """The new offload driver of icpx 2025 splits a debug build's options for ocloc wrongly, and gives fatbinary one that CUDA 13 lacks."""
+    if not sycl.version.startswith("2025.") or "--offload-new-driver" not in settings.copts[""]:
+        return ""
+    backends, cuda = [target.backend for target in resolved.targets], sycl.internal.toolkits.get("nvidia")
+    if "intel" in backends and ctx.var["COMPILATION_MODE"] == "dbg":
         return "With --offload-new-driver, icpx {} cannot build for intel_arch under -c dbg. Leave out one of the three.".format(sycl.version)
+    if "nvidia" in backends and cuda and cuda.version.startswith("13."):
+        return 'With --offload-new-driver, icpx {} cannot use CUDA 13. Leave out the flag, or choose sycl.cuda(version = "12.9").'.format(sycl.version)
     return ""
 
 def _check(ctx, build, target):
