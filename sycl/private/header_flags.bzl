@@ -11,7 +11,7 @@ _USUAL = ("-std=", "-ffast-math", "-march=native", "-pthread", "-D_DEFAULT_SOURC
 
 # Flags that can arrive without appearing in a target's attributes, such as -fopenmp from a dependency. Every
 # configuration declares a precompiled header for each way to take one flag, or none, from each of these lists.
-READY = [["-O0", "-O2"], ["-DNDEBUG", "-UNDEBUG"], ["-fopenmp"]]
+INHERITED_FLAGS = [["-O0", "-O2"], ["-DNDEBUG", "-UNDEBUG"], ["-fopenmp"]]
 
 _SHAPING = _USUAL + (
     "-DNDEBUG",
@@ -72,7 +72,7 @@ def shaping_flags(flags):
     return tuple(sorted([flag for flag in last.values() if flag not in _DEFAULTS]))
 
 def flags_worth_a_header(attr):
-    """Says whether a target's attributes call for headers beyond the READY ones.
+    """Says whether a target's attributes call for headers beyond those for INHERITED_FLAGS.
 
     A target cannot see whether others share its flags. So it gets such headers for
     usual flags, and for others only if its own sources earn the cost back.
@@ -83,7 +83,7 @@ def flags_worth_a_header(attr):
     Returns:
       The flags to precompile with, or an empty list.
     """
-    flags = _beyond_ready(*[getattr(attr, name, []) for name in _FLAG_ATTRIBUTES])
+    flags = _beyond_inherited(*[getattr(attr, name, []) for name in _FLAG_ATTRIBUTES])
     sources = [label for label in getattr(attr, "srcs", []) if not label.name.endswith((".h", ".hh", ".hpp"))]
     return flags if len(sources) >= _BREAK_EVEN or all([flag.startswith(_USUAL) for flag in flags]) else []
 
@@ -93,8 +93,8 @@ def may_shape_a_header(kwargs):
 
     # Anything but a list of strings is a select(), or an error for the rule to report.
     known = all([type(value) == "list" and all([type(text) == "string" for text in value]) for value in values])
-    return not known or any(values) and bool(_beyond_ready(*values))
+    return not known or any(values) and bool(_beyond_inherited(*values))
 
-def _beyond_ready(local_defines, defines, copts, cxxopts):
+def _beyond_inherited(local_defines, defines, copts, cxxopts):
     words = ["-D" + macro for macro in local_defines + defines] + [word for text in copts + cxxopts for word in text.split(" ") if word]
-    return [flag for flag in shaping_flags(words) if not any([flag in choices for choices in READY]) and "$" not in flag]
+    return [flag for flag in shaping_flags(words) if not any([flag in choices for choices in INHERITED_FLAGS]) and "$" not in flag]

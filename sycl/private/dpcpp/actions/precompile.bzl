@@ -1,7 +1,7 @@
 """Precompiled headers: <sycl/sycl.hpp> for all targets of a configuration, and users' own."""
 
 load("//sycl/private:catalogue.bzl", "ACTIONS")
-load("//sycl/private:header_flags.bzl", "READY", "shaping_flags")
+load("//sycl/private:header_flags.bzl", "INHERITED_FLAGS", "shaping_flags")
 load(":actions/builder.bzl", "run_builder")
 load(":command.bzl", "base_commands", "command", "with_flags")
 
@@ -13,7 +13,7 @@ _LEAN_FEATURE = "lean_headers"
 def prepare(ctx, build, flags):
     """Implements `prepare` of sycl/private/context.bzl.
 
-    It offers <sycl/sycl.hpp> for each pass and each mix of the READY flags. Bazel builds only those that a pass asks for.
+    It offers <sycl/sycl.hpp> for each pass and each mix of INHERITED_FLAGS. Bazel builds only those that a pass asks for.
 
     Args:
       ctx: The rule context.
@@ -24,7 +24,7 @@ def prepare(ctx, build, flags):
       A dict from the result of _key to that of _precompile.
     """
     mixes = [[]]
-    for choices in READY:
+    for choices in INHERITED_FLAGS:
         mixes = [mix + extra for extra in [[]] + [[flag] for flag in choices] for mix in mixes]
     headers = {}
     fast_math = {optimized: base_commands(ctx, build, build.inherited, optimized, ["fast_math"]) for optimized in (False, True)}

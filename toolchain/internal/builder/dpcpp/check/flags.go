@@ -1,4 +1,7 @@
 // Package check asks a compiler what it can do, before and beside the actions that rely on it.
+//
+// The verb check-flags finds the flags that the compiler does not know, and every pass reads its verdicts.
+// The verb check-compiler compares the builder's results with the stock driver's, and only has to succeed.
 package check
 
 import (

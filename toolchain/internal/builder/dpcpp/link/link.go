@@ -84,19 +84,19 @@ func (l *Linker) link(made claims.Set) (*merge.Images, error) {
 			}
 		}
 	}
-	parts, rest, err := l.takeLinkedSources(symbols)
+	alone, rest, err := l.takeLinkedSources(symbols)
 	if err != nil {
 		return nil, err
 	}
 	m, err := l.linkModule(rest, symbols, made)
 	if err != nil || m.path == "" {
-		return merge.Links(parts), err
+		return merge.Links(alone), err
 	}
 	images, err := l.makeImages(m)
 	if err != nil {
 		return nil, err
 	}
-	return merge.Links(append(parts, images)), nil
+	return merge.Links(append(alone, images)), nil
 }
 
 func (l *Linker) makeImages(m *module) (*merge.Images, error) {

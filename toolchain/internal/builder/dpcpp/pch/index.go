@@ -19,7 +19,7 @@ type Index struct {
 	spellings   table // of files, in the directives of those
 	directories table // that hold the user's files among them
 
-	names      table // every identifier in the files; exposed or invoked if a macro of that name would rewrite code or steer SYCL's headers
+	names      table // every identifier in the files; its value is used, called or ""
 	predefined table // the #define line of each macro of the compiler and the command line
 	macros     table // the last #define or #undef of each macro that the files touch
 
@@ -27,7 +27,7 @@ type Index struct {
 	externals table // functions that device code may call without a definition
 	entries   table // by offset, its top-level declarations: "launch" for those that a lean copy keeps
 
-	standIns []string // not stored: files that this pass finds in place of the header's, with the same text
+	copies []string // not stored: files that this pass finds in place of the header's, with the same text
 }
 
 // A table's keys have no tabs or newlines.
@@ -143,7 +143,7 @@ func (x *Index) Disable(path, reason string, leanOnly bool) error {
 
 // Files lists what a pass that uses the header depends on through it.
 func (x *Index) Files() []string {
-	return append(sortedKeys(x.files), x.standIns...)
+	return append(sortedKeys(x.files), x.copies...)
 }
 
 // Named returns the user's header that was precompiled, or "" for <sycl/sycl.hpp>.

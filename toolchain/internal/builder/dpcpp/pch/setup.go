@@ -85,7 +85,7 @@ func (s *setup) check(c *plan.Compiler, options plan.Job) *Refusal {
 	if err == nil {
 		digest, err = x.reread(c, options.WithoutPairs(includeFlags...).With("-include", path), func(l line) {
 			if l.enters && l.file.origin != commandLine && !has(x.files, l.file.path) {
-				x.standIns = append(x.standIns, l.file.path)
+				x.copies = append(x.copies, l.file.path)
 			}
 		})
 	}

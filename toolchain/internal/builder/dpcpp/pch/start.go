@@ -53,7 +53,7 @@ func ReadStart(c *plan.Compiler, options plan.Job, source string, index *Index) 
 	}
 	start := &Start{}
 	if start.Refusal = r.setup.check(c, options); start.Refusal == nil {
-		start.Rest, start.Refusal = index.readAfter(c, options, source, r.transcript)
+		start.Rest, start.Refusal = index.readAfter(c, options, source, r.ownLines)
 	}
 	return start, nil
 }
@@ -68,13 +68,13 @@ type reader struct {
 	through    []string // as in a Refusal
 	refusal    *Refusal
 
-	setup      *setup
-	borrowed   map[string]line // the macros in force that come from library headers outside the index
-	transcript []line          // all that is not a library's
+	setup       *setup
+	otherMacros map[string]line // the macros in force that come from library headers outside the index
+	ownLines    []line          // all that is not a library's
 }
 
 func newReader(index *Index, places *places) *reader {
-	r := &reader{index: cmp.Or(index, newIndex()), places: places, borrowed: map[string]line{}}
+	r := &reader{index: cmp.Or(index, newIndex()), places: places, otherMacros: map[string]line{}}
 	r.setup = newSetup(r.index)
 	if index == nil {
 		r.refusal = &Refusal{Reason: "there is no precompiled header"}
@@ -98,8 +98,8 @@ func (r *reader) visit(l line) bool {
 }
 
 func (r *reader) judge(l line) *Refusal {
-	if r.index.transcribes(l) {
-		r.transcript = append(r.transcript, l)
+	if r.index.mustMatch(l) {
+		r.ownLines = append(r.ownLines, l)
 	}
 	held := has(r.index.files, l.file.path)
 	name, isMacro := macroName(l.text)
@@ -109,9 +109,9 @@ func (r *reader) judge(l line) *Refusal {
 		return r.checkArrival()
 	case l.enters:
 	case isMacro && held:
-		delete(r.borrowed, name)
+		delete(r.otherMacros, name)
 	case isMacro && l.file.origin == standard:
-		r.borrowed[name] = l
+		r.otherMacros[name] = l
 	case isMacro:
 		return r.setup.note(name, l)
 	case strings.HasPrefix(l.text, "#include"), strings.HasPrefix(l.text, "#__include_macros"):
@@ -126,14 +126,14 @@ var harmlessPragmas = []string{"once", "GCC diagnostic", "clang diagnostic", "GC
 
 func (r *reader) checkArrival() *Refusal {
 	var clashes []string
-	for name, definition := range r.borrowed {
+	for name, definition := range r.otherMacros {
 		if r.index.clashes(name, definition.text) {
 			clashes = append(clashes, name)
 		}
 	}
 	if len(clashes) > 0 {
 		name := slices.Min(clashes)
-		return refuse(includeFirst, "%s changes the macro %s, a name that the precompiled headers use", r.borrowed[name].place(), name)
+		return refuse(includeFirst, "%s changes the macro %s, a name that the precompiled headers use", r.otherMacros[name].place(), name)
 	}
 	return nil
 }
@@ -146,13 +146,13 @@ func (x *Index) clashes(name, directive string) bool {
 	case strings.HasPrefix(directive, "#undef"), directive == "#define "+name+" "+name:
 		return false
 	case strings.HasPrefix(directive, "#define "+name+"("):
-		return x.names[name] == invoked
+		return x.names[name] == called
 	}
 	return x.names[name] != ""
 }
 
-// transcribes reports whether a line must come out the same with and without the header.
-func (x *Index) transcribes(l line) bool {
+// mustMatch reports whether a line must come out the same with and without the header.
+func (x *Index) mustMatch(l line) bool {
 	return !l.enters && (l.file.origin == user || l.file.origin == syclPart) && !has(x.files, l.file.path)
 }
 
@@ -181,7 +181,7 @@ func (x *Index) readAfter(c *plan.Compiler, options plan.Job, source string, exp
 		case arrived || l.enters && l.file.path == places.mainHeader():
 			arrived = true
 			rest.add(l, x)
-		case !x.transcribes(l):
+		case !x.mustMatch(l):
 			rest.add(l, x)
 		case len(expected) > 0 && sameTokens(l.text, expected[0].text):
 			rest.add(l, x)

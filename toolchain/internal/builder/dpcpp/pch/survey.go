@@ -11,9 +11,9 @@ import (
 
 // Values in an index's tables.
 const (
-	once    = "once"
-	exposed = "exposed"
-	invoked = "invoked" // exposed, and before a parenthesis
+	once   = "once"   // a file has #pragma once
+	used   = "used"   // a name is in code that is compiled, or anywhere in SYCL's or the user's files, so a macro of that name would matter
+	called = "called" // a name is used before a parenthesis, so a function-like macro would matter too
 )
 
 // A survey fills an index from a header's files and from what the preprocessor makes of them.
@@ -77,18 +77,18 @@ func (s *survey) visit(l line) {
 
 func (s *survey) addToken(token, path string) {
 	if token == "(" && isIdentifier(s.previous) {
-		s.names[s.previous] = invoked
+		s.names[s.previous] = called
 	} else if isIdentifier(token) {
-		s.expose(token)
+		s.noteUse(token)
 		if slices.Contains(launchWords, token) {
 			s.launching[path] = ""
 		}
 	}
 }
 
-func (s *survey) expose(name string) {
+func (s *survey) noteUse(name string) {
 	if s.names[name] == "" {
-		s.names[name] = exposed
+		s.names[name] = used
 	}
 }
 
@@ -108,7 +108,7 @@ func (s *survey) addFile(path string, origin origin) error {
 	var words []string
 	for token := range tokens(spliced(data) + "\n") {
 		if isIdentifier(token) && origin != standard {
-			s.expose(token)
+			s.noteUse(token)
 		} else if isIdentifier(token) && !has(s.names, token) {
 			s.names[token] = ""
 		}
