@@ -41,11 +41,11 @@ func TestTheToolchainsFlagsReachSYCLSources(t *testing.T) {
 func TestInstrumentationAndHardeningGuardTheHost(t *testing.T) {
 	w, dir := workspace(t), t.TempDir()
 	w.Clean(t) // so that Bazel repeats any warning
-	if built := w.Run(t, "build", "//:hardened", "//:profiled", "//:tsan", "//:ubsan").Stderr; strings.Contains(built, "warning") {
+	if built := w.Run(t, "build", "//:hardened", "//:profiled", "//:tsan", "//:ubsan", "//:ubsan.stripped").Stderr; strings.Contains(built, "warning") {
 		t.Errorf("the build warns:\n%s", built)
 	}
 	bazeltest.Contains(t, run(dir, w.Outputs(t, "//:hardened")[0], "overrun"), "42\n", "buffer overflow detected")
-	bazeltest.Contains(t, run(dir, w.Bin("ubsan"), "overflow"), "42\n", "signed integer overflow")
+	bazeltest.Contains(t, run(dir, w.Bin("ubsan.stripped"), "overflow"), "42\n", "signed integer overflow")
 	bazeltest.Contains(t, run(dir, w.Bin("profiled"), "overflow"), "42\n", "signed integer overflow")
 	if profiles, _ := filepath.Glob(dir + "/*.profraw"); len(profiles) != 1 {
 		t.Errorf("the program wrote the profiles %q", profiles)
@@ -83,6 +83,18 @@ func TestBazelsOptionsForCppApply(t *testing.T) {
 	w.Run(t, "build", "--compile_one_dependency", "record.cpp")
 	if _, err := os.Stat(w.Bin("_sycl/record/record.cpp/record.cpp.o")); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestLayeringCheckCoversSYCLSources(t *testing.T) {
+	clang, err := exec.LookPath("clang")
+	if err != nil {
+		t.Fatal(err)
+	}
+	messages := workspace(t).Fail(t, "build", "--keep_going", "--repo_env=CC="+clang, "//layers:all").Stderr
+	bazeltest.Contains(t, messages, "//layers:indirect", "layers/bottom.h")
+	if strings.Contains(messages, "//layers:direct") {
+		t.Errorf("a direct dependency's header is refused:\n%s", messages)
 	}
 }
 

@@ -1,0 +1,1 @@
+#define BOTTOM 1

@@ -1,0 +1,3 @@
+#include "layers/bottom.h"
+
+int top() { return BOTTOM; }
