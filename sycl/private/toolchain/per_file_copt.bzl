@@ -34,13 +34,19 @@ def per_file_flags(ctx, cc_toolchain, source):
         actions = ctx.actions,
         cc_toolchain = cc_toolchain,
         feature_configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = cc_toolchain, requested_features = ["supports_pic"]),
-        # Bazel matches the option's patterns against the source's path, and against this name as a label of the rule's package.
-        name = source.owner.name if source.owner.package == ctx.label.package else source.short_path.removeprefix("../"),
+        name = _compile_name(ctx, source),
         srcs = [source],
         user_compile_flags = [_MARK],
         disallow_nopic_outputs = True,
     )
     return outputs.pic_objects[0]
+
+def _compile_name(ctx, source):
+    # Bazel matches the option's patterns against the source's path, and against this name as a label of the rule's package.
+    # It also names the output's directory, which no other target or source may share. So the name
+    # begins and ends as the source's does, and between them has a number, since words might match a pattern.
+    name = source.owner.name if source.owner.package == ctx.label.package else source.short_path.removeprefix("../")
+    return "{0}/{1}/{0}".format(name, hash(ctx.label.name + ":" + source.short_path) & 0xffffffff)
 
 _DirectoryInfo = provider(doc = "Where a configuration keeps its outputs.", fields = ["path"])
 
