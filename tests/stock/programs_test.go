@@ -30,6 +30,7 @@ func TestProgramsGiveTheStockCompilersAnswers(t *testing.T) {
 		"//launch_in_cc_rule:queue_only": "42",
 		"//optimize_macro:app":           "42",
 		"//own_pch_named_kernel:app":     "42",
+		"//own_pch_named_kernel:as_text": "42",
 		"//pch_overload:app":             "1",
 		"//percent_in_path:app":          "",
 		"//pointer_in_kernel_name:app":   "x=2 created=1",

@@ -102,18 +102,19 @@ def header_for_passes(ctx, build, compilation, target, flags):
     """
     named, name = compilation.precompiled_header, _name(target)
     if _FEATURE in ctx.disabled_features:
-        return _without("the feature {} is off".format(_FEATURE))
+        return _without(named, "the feature {} is off".format(_FEATURE))
     if compilation.instrumented and not target:
-        return _without("the pass counts lines for coverage")
+        return _without(named, "the pass counts lines for coverage")
     if named:
         header = named.results.get(name)
         if not header:
-            return _without("{} is not precompiled for {}".format(named.label, name), "Give it the target's architectures and features.")
+            return _without(named, "{} is not precompiled for {}".format(named.label, name), "Give it the target's architectures and features.")
     else:
         key = _key(target, flags, compilation.context.defines.to_list() + compilation.local_defines)
         header = ([headers[key] for headers in compilation.prepared if key in headers] + [None])[0]
         if not header:
             return _without(
+                named,
                 "no header is precompiled with " + " ".join(key[1]),
                 "Give the target's flags to the whole build with --copt, or to a sycl_precompiled_header that it names.",
             )
@@ -130,5 +131,5 @@ def header_for_passes(ctx, build, compilation, target, flags):
         "pch-source": header.source,
     })
 
-def _without(reason, remedy = None):
-    return struct(inputs = [], options = {"no-header": reason, "remedy": remedy})
+def _without(named, reason, remedy = None):
+    return struct(inputs = [], options = {"named": named and named.header, "no-header": reason, "remedy": remedy})
