@@ -53,16 +53,14 @@ func TargetMacros(args []string) error {
 	f.List(&files, "declared", "a source or header of the library or its dependencies")
 	f.List(&files, "readable", "another file that its sources may include")
 	f.List(&targetFlags, "target-flag", "a flag that names all device targets to the driver")
-	return a.Do(f, args, func() (err error) {
+	return a.Do(f, args, func() error {
 		var records []action.Record
 		for _, path := range append(files, commandLine) {
 			var text []byte
 			if path == commandLine {
 				text = []byte(strings.Join(a.Flags, " "))
 			} else if !definesThem(a.Root, path) {
-				if text, err = os.ReadFile(path); err != nil {
-					return err
-				}
+				text, _ = os.ReadFile(path) // a directory has no text, and a pass reports a missing file that it needs
 			}
 			for _, key := range testedBy(text) {
 				records = append(records, action.Record{Key: key, Value: path})
