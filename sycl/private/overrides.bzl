@@ -63,9 +63,14 @@ def _encode(overrides):
 def _flags(settings):
     return {name: settings[label] for name, label in _FLAGS.items()}
 
+def _attribute(attr, name):
+    """Returns an attribute's value, or None. On the way to an output such as NAME.stripped, Bazel first shows a select() unresolved."""
+    value = getattr(attr, name, None)
+    return None if type(value) == "select" else value
+
 def _with_attributes(settings, attr):
-    own = {name: getattr(attr, name) for name in SETTING_NAMES if getattr(attr, name, None)}
-    if attr.sets_jit and hasattr(attr, "jit"):
+    own = {name: _attribute(attr, name) for name in SETTING_NAMES if _attribute(attr, name)}
+    if attr.sets_jit and _attribute(attr, "jit") != None:
         own["jit"] = attr.jit
     return _overlay(_decode(settings[_OVERRIDES]), own)
 
@@ -75,10 +80,10 @@ def _attributes_impl(settings, attr):
 def _program_impl(settings, attr):
     overrides = _with_attributes(settings, attr)
     values = _in_force(_flags(settings), overrides).values
-    device = device_named(attr.device or settings[_DEVICE]) if hasattr(attr, "device") else None
+    device = device_named(_attribute(attr, "device") or settings[_DEVICE]) if hasattr(attr, "device") else None
 
     # A test for NVIDIA GPUs gets the default architecture, unless its requires_cuda() asks to be skipped instead. AMD has no default.
-    skipped = _INCOMPATIBLE in getattr(attr, "target_compatible_with", [])
+    skipped = _INCOMPATIBLE in (_attribute(attr, "target_compatible_with") or [])
     if device and device.worker == "cuda" and not skipped and "cuda" not in vendors(values):
         overrides = _overlay(overrides, {"cuda_arch": ["ON"]})
 

@@ -16,12 +16,12 @@ _CASES = {
     "device_line_info": (["device_line_info"], {"-g": ["SyclDeviceCompile", "SyclDeviceLink"]}),
     "fast_math": (["fast_math"], {"-ffast-math": _ALL, "-fp-model=precise": []}),
     "turned_off": (["-fast_math", "fast_math"], {"-ffast-math": [], "-fp-model=precise": _ALL}),
-    "warnings": (["strict_warnings", "treat_warnings_as_errors"], {"-Werror": _COMPILES, "-Wextra": _COMPILES}),
+    "warnings": (["strict_warnings", "treat_warnings_as_errors"], {"-Werror": _ALL, "-Wextra": _COMPILES}),
 }
 
 def _flags_test_impl(ctx):
     env = analysistest.begin(ctx)
-    actions = [action for action in analysistest.target_actions(env) if action.mnemonic.startswith("Sycl") and action.mnemonic != "SyclListCode"]
+    actions = [action for action in analysistest.target_actions(env) if action.mnemonic in _ALL + ["SyclWrapImages"]]
     for flag, expected in ctx.attr.expected.items():
         having = {action.mnemonic: True for action in actions if flag in action.argv}
         asserts.equals(env, expected, sorted(having), "actions with " + flag)

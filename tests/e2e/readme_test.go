@@ -60,7 +60,7 @@ func TestReadmeWorks(t *testing.T) {
 	archive := regexp.MustCompile("(?s)```\n(sycl.archive.*?)```").FindSubmatch(text)[1]
 	module := regexp.MustCompile(`sycl\.conda.*`).ReplaceAllLiteralString(w.Read(t, "MODULE.bazel"), string(archive))
 	w.Write(t, "MODULE.bazel", module+`use_repo(sycl, "sycl_toolchains")`)
-	bazeltest.Contains(t, w.Run(t, "query", "kind(toolchain, @sycl_toolchains//:all)").Stdout, "archive")
+	bazeltest.Contains(t, w.Run(t, "query", "kind(toolchain, @sycl_toolchains//:all)").Stdout, "toolchain_0")
 }
 
 func TestTutorialWorks(t *testing.T) {

@@ -16,7 +16,11 @@ func prints(t *testing.T, want map[string]string, flags ...string) {
 	w, programs := workspace(t), slices.Sorted(maps.Keys(want))
 	w.Run(t, slices.Concat([]string{"build", "--keep_going"}, flags, programs)...)
 	for _, label := range programs {
-		if got := output(t, w, "env", "-i", w.Bin(strings.Replace(label, ":", "/", 1))); strings.TrimSpace(got) != want[label] {
+		program := w.Bin(strings.Replace(label, ":", "/", 1))
+		if _, err := os.Stat(program); err != nil {
+			program = w.Outputs(t, label, flags...)[0] // its attributes give it a configuration of its own
+		}
+		if got := output(t, w, "env", "-i", program); strings.TrimSpace(got) != want[label] {
 			t.Errorf("%s prints %q, and should print %q", label, got, want[label])
 		}
 	}
