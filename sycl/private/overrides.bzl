@@ -66,7 +66,7 @@ def _flags(settings):
 def _attribute(attr, name):
     """Returns an attribute's value, or None. On the way to an output such as NAME.stripped, Bazel first shows a select() unresolved."""
     value = getattr(attr, name, None)
-    return None if type(value) == "select" else value
+    return None if type(value) == "SelectorList" else value
 
 def _with_attributes(settings, attr):
     own = {name: _attribute(attr, name) for name in SETTING_NAMES if _attribute(attr, name)}
