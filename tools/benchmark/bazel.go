@@ -188,7 +188,8 @@ func (b *bazel) run(args ...string) (sample, string, error) {
 }
 
 func (b *bazel) command(args ...string) *exec.Cmd {
-	return command(b.ctx, b.sources, b.launcher, append([]string{"--output_base=" + b.outputBase()}, args...)...)
+	// With its default stack, Bazel 7 crashes on the deepest graph of the row scaling.
+	return command(b.ctx, b.sources, b.launcher, append([]string{"--output_base=" + b.outputBase(), "--host_jvm_args=-Xss64m"}, args...)...)
 }
 
 func (b *bazel) outputBase() string { return filepath.Join(b.work, "bazel-out") }
