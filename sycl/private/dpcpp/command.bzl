@@ -93,7 +93,7 @@ def _base_command(ctx, build, inherited, action, target, requested):
         options["toolchain-dir"] = cc.directories
     if target:
         backend = toolchain.backends[target.backend]
-        flags = for_device(flags) + backend_flags(backend)
+        flags = for_device([toolchain.spellings.get(flag, flag) for flag in flags]) + backend_flags(backend)
         files.append(backend.files[step])
         if step == "compile":
             direct.append(toolchain.sources["features.h"])

@@ -36,6 +36,9 @@ _GROUPS = [
     "wrapper",
 ]
 
+# The features' flags that icpx 2024 knows by another name.
+_SPELLINGS_OF_2024 = {"-fsycl-range-rounding=disable": "-Xclang=-fsycl-disable-range-rounding"}
+
 def _dpcpp_toolchain_impl(ctx):
     files = ctx.files
     toolkits = {
@@ -75,6 +78,7 @@ def _dpcpp_toolchain_impl(ctx):
         root = directory_of(ctx),
         runtime = [ctx.file.libsycl] + files.runtime + files.cpu_runtime,
         sources = sources,
+        spellings = _SPELLINGS_OF_2024 if ctx.attr.version.startswith("2024.") else {},
         toolkits = toolkits,
     )
     return [platform_common.ToolchainInfo(missing = "", sycl = SyclToolchainInfo(
