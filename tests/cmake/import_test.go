@@ -158,7 +158,7 @@ func TestTheManualWorks(t *testing.T) {
 		default:
 			if w == nil {
 				files["MODULE.bazel"] += `bazel_dep(name = "rules_go", version = "0.63.0")` + "\n"
-				w = bazeltest.Open(t, "manual", bazeltest.Options{Files: files, Flags: bazeltest.GoFlags, Override: "# The manual has its own."})
+				w = bazeltest.Open(t, "manual", bazeltest.Options{Files: files, Flags: append([]string{"--nocache_test_results"}, bazeltest.GoFlags...), Override: "# The manual has its own."})
 			}
 			for _, session := range strings.Split("\n"+block[2], "\n$ ")[1:] {
 				command, want, _ := strings.Cut(session, "\n")
