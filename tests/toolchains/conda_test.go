@@ -75,7 +75,7 @@ func TestAnInterruptedInstallIsRepeated(t *testing.T) {
 	dir := directory(t, map[string]string{
 		// micromamba exits with 0 when it alone is interrupted.
 		"gives_up": "#!/bin/sh\nmkdir -p \"$4/conda-meta\"\n",
-		"stalls":   fmt.Sprintf("#!/bin/sh\n'%s' \"$@\" && rm \"$4/lib/amdgcn/bitcode/opencl.bc\" && touch \"$0.now\" && exec sleep 100\n", condaClient(t)),
+		"stalls":   fmt.Sprintf("#!/bin/sh\n'%s' \"$@\" && rm \"$4/lib/amdgcn/bitcode/opencl.bc\" && touch \"$0.now\" && exec sleep 100\n", bazeltest.CondaClient(t)),
 	})
 	w := open(t, conda)
 	describe(t, w) // the compiler is not the subject

@@ -2,7 +2,6 @@ package toolchains_test
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -35,23 +34,11 @@ func kept(t *testing.T, name string, create func(dir string)) string {
 	return dir
 }
 
-func condaClient(t *testing.T) string {
-	t.Helper()
-	for _, name := range []string{cmp.Or(os.Getenv("RULES_SYCL_CONDA"), "micromamba"), "mamba", "conda"} {
-		if client, err := exec.LookPath(name); err == nil {
-			return client
-		}
-	}
-	t.Fatal("no conda client")
-	return ""
-}
-
 // condaEnvironment installs the compiler as a user would, with all its dependencies.
 func condaEnvironment(t *testing.T) string {
-	return kept(t, "environment", func(dir string) {
-		execute(t, condaClient(t), "create", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge", "dpcpp_impl_linux-64=2025.3.2")
-		only(t, dir+"/bin/icpx")
-	})
+	dir := bazeltest.Conda(t, "environment", "dpcpp_impl_linux-64=2025.3.2")
+	only(t, dir+"/bin/icpx")
+	return dir
 }
 
 // pinnedFiles returns the directory into which sycl.conda has installed the compiler.
