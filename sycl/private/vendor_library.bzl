@@ -3,6 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":context.bzl", "CC_TOOLCHAIN_ATTRS", "TOOLCHAINS")
+load(":labels.bzl", "label_text")
 load(":library_files.bzl", "SyclLibraryFilesInfo")
 load(":macros.bzl", "requires_sycl")
 load(":providers.bzl", "SyclContextInfo", "SyclRuntimeInfo")
@@ -17,7 +18,7 @@ def _vendor_library_impl(ctx):
     files = ctx.attr.files[SyclLibraryFilesInfo] if ctx.attr.files else _NO_FILES
     compiler = context.toolchain.compiler.owner
     if files.toolchain and files.toolchain != compiler.workspace_name:
-        _refuse(ctx, "only the toolchains of MODULE.bazel have it, and that of {} is declared in a BUILD file. ".format(compiler) +
+        _refuse(ctx, "only the toolchains of MODULE.bazel have it, and that of {} is declared in a BUILD file. ".format(label_text(compiler)) +
                      "Depend on a cc_import of the library instead, or use sycl.local or sycl.conda.")
     if files.missing:
         _refuse(ctx, files.missing)

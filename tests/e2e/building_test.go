@@ -118,8 +118,8 @@ func TestMistakesInRulesAreNamedBeforeAnyCompile(t *testing.T) {
 	w := workspace(t)
 	output := w.Fail(t, "build", "--nobuild", "--keep_going", "//errors:all").Stderr
 	bazeltest.Contains(t, output,
-		"copts of @@//errors:sycl_targets has -fsycl-targets=nvidia_gpu_sm_80", "--@rules_sycl//sycl:cuda_arch",
-		"copts of @@//errors:offload_arch has --offload-arch=gfx90a", "--@rules_sycl//sycl:hip_arch",
+		"copts of //errors:sycl_targets has -fsycl-targets=nvidia_gpu_sm_80", "--@rules_sycl//sycl:cuda_arch",
+		"copts of //errors:offload_arch has --offload-arch=gfx90a", "--@rules_sycl//sycl:hip_arch",
 		"has -fsycl-host-compiler=g++, but", "has -fopenmp=libgomp, with which",
 		"errors/BUILD.bazel, which is not a file of a known kind")
 

@@ -2,6 +2,7 @@
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:catalogue.bzl", "ACTIONS")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:outputs.bzl", "source_output")
 load("//sycl/private/toolchain:cc_flags.bzl", "CC_FLAGS_FEATURE")
 
@@ -19,7 +20,7 @@ def compile(ctx, build, compilation):
       The struct that context.bzl describes.
     """
     if compilation.imported:
-        fail("{}: sycl_import is for what DPC++ has built. What AdaptiveCpp has built needs only a cc_import.".format(ctx.label))
+        fail("{}: sycl_import is for what DPC++ has built. What AdaptiveCpp has built needs only a cc_import.".format(label_text(ctx.label)))
     flags = _flags(ctx, build, compilation)
     inputs = depset(compilation.additional_inputs, transitive = [compilation.headers, build.sycl.compiler_files, compilation.flags.cc.files])
     objects = [source_output(ctx, source, source.basename + ".o") for source in compilation.sources]

@@ -1,5 +1,6 @@
 """Turns the settings of one configuration into what AdaptiveCpp's action needs."""
 
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:overrides.bzl", "COPT_FLAGS")
 load("//sycl/private:settings.bzl", "vendors")
 load("//sycl/private/toolchain:cc_flags.bzl", "at_least_cxx17", "cc_command", "cc_flags")
@@ -77,8 +78,8 @@ def target_flags(ctx, build, options, _headers):
       A struct of its `copts`, and the result of cc_flags as `cc`.
     """
     vendor_copts = {flow + "_copts": options.get(flow + "_copts") for flow in build.flows}
-    for error in [_objection_to("{} of {}".format(name, ctx.label), flags) for name, flags in options.items() if not name.endswith("defines")] + [
-        _objection_to_vendor_flags(str(ctx.label) + ": {}", vendor_copts),
+    for error in [_objection_to("{} of {}".format(name, label_text(ctx.label)), flags) for name, flags in options.items() if not name.endswith("defines")] + [
+        _objection_to_vendor_flags(label_text(ctx.label) + ": {}", vendor_copts),
     ]:
         if error:
             fail(error)

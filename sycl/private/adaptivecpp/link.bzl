@@ -1,5 +1,6 @@
 """Linking. An object of AdaptiveCpp's registers its own device code, so there is no device link."""
 
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:outputs.bzl", "library_path")
 load(":targets.bzl", "check_features")
 
@@ -20,10 +21,10 @@ def link(ctx, build, compilation, units, below):
     """
     error = check_features(ctx.features) if units else ""
     if error:
-        fail("{}: {}".format(ctx.label, error))
+        fail("{}: {}".format(label_text(ctx.label), error))
     if units and build.flows != ["generic"] and (below.callable or getattr(ctx.attr, "rdc", False)):
         fail(("{}: AdaptiveCpp has SYCL_EXTERNAL only in generic code, but this target or a dependency has rdc, and it is built for {}. " +
-              "Leave cuda_arch and hip_arch unset.").format(ctx.label, build.targets[-1].name))
+              "Leave cuda_arch and hip_arch unset.").format(label_text(ctx.label), build.targets[-1].name))
 
     # runtime.bzl explains the run path.
     toolchain = build.sycl.internal

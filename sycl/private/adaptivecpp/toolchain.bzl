@@ -1,6 +1,7 @@
 """The toolchain rule of AdaptiveCpp."""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:providers.bzl", "SyclToolchainInfo")
 load(":compile.bzl", "compile")
 load(":configure.bzl", "configure", "target_flags")
@@ -11,7 +12,7 @@ _ACTIONS = struct(
     compile = compile,
     configure = configure,
     link = link,
-    precompile = lambda ctx, build, compilation, header: fail("{}: a precompiled header needs DPC++, and the compiler is AdaptiveCpp.".format(ctx.label)),
+    precompile = lambda ctx, build, compilation, header: fail("{}: a precompiled header needs DPC++, and the compiler is AdaptiveCpp.".format(label_text(ctx.label))),
     prepare = lambda ctx, build, flags: {},
     runtime = runtime,
     target_flags = target_flags,

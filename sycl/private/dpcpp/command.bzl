@@ -9,6 +9,7 @@ toolchain `files` that the action reads, and `options` for the builder. The flag
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:catalogue.bzl", "ACTIONS", "FEATURES")
 load("//sycl/private:header_flags.bzl", "shaping_flags")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:overrides.bzl", "VENDORS")
 load("//sycl/private/toolchain:cc_flags.bzl", "CC_FLAGS_FEATURE", "cc_command", "cc_flags")
 load(":actions/check.bzl", "check_flags")
@@ -151,11 +152,11 @@ def target_flags(ctx, build, options, headers):
       The result of with_flags.
     """
     for name, flags in options.items():
-        error = flags and not name.endswith("defines") and objection_to("{} of {}".format(name, ctx.label), flags, linking = name == "linkopts")
+        error = flags and not name.endswith("defines") and objection_to("{} of {}".format(name, label_text(ctx.label)), flags, linking = name == "linkopts")
         if error:
             fail(error)
     copts = options["copts"] + options["cxxopts"]
-    return with_flags(ctx, build, openmp_flags(str(ctx.label), copts, headers) + copts, {vendor: options[vendor + "_copts"] for vendor in VENDORS})
+    return with_flags(ctx, build, openmp_flags(label_text(ctx.label), copts, headers) + copts, {vendor: options[vendor + "_copts"] for vendor in VENDORS})
 
 def with_flags(ctx, build, copts, vendor_copts = {}, commands = None):
     """Works out a target's flags. Most targets reuse what `configure` has worked out for the whole build.

@@ -6,6 +6,7 @@ collector passes over, and report on themselves when the program ends:
 runtime/coverage.hpp runs runtime/coverage.sh. That works under any test rule.
 """
 
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:outputs.bzl", "source_output")
 
 visibility("//sycl/...")
@@ -30,7 +31,7 @@ def coverage_tools(ctx, build, compilation):
     toolchain = build.toolchain
     llvm_cov = ([file for file in toolchain.coverage if file.basename == "llvm-cov"] + [None])[0]
     if not llvm_cov or not profile_library(toolchain):
-        fail("Coverage of {} needs llvm-cov and libclang_rt.profile.a, which the SYCL compiler lacks. ".format(ctx.label) +
+        fail("Coverage of {} needs llvm-cov and libclang_rt.profile.a, which the SYCL compiler lacks. ".format(label_text(ctx.label)) +
              "Use sycl.conda, or leave the target out with --instrumentation_filter.")
     script = toolchain.sources["coverage.sh"]
     return struct(files = toolchain.coverage + [script], header = toolchain.sources["coverage.hpp"], llvm_cov = llvm_cov, script = script)

@@ -1,5 +1,6 @@
 """Where a DPC++ installation keeps the files that each kind of action reads."""
 
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private/toolchain:missing.bzl", "missing_toolchain")
 load(":toolchain.bzl", "dpcpp_toolchain")
 load(":toolkit.bzl", "files_in")
@@ -107,7 +108,7 @@ def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, oclo
     if not drivers or not libsycl or not _files(path, ["include/sycl/sycl.hpp"]):
         missing_toolchain(name = name, visibility = kwargs.get("visibility"), reason = (
             'No SYCL compiler was found in "{}", the path of {}. It must hold {}, include/sycl/sycl.hpp and lib/libsycl.so.N.'
-        ).format(path, native.package_relative_label(name), " or ".join(DRIVERS)))
+        ).format(path, label_text(native.package_relative_label(name)), " or ".join(DRIVERS)))
         return
     reported = kwargs.pop("reported", {})
     places = {"{bin}": [drivers[0].rpartition("/")[0]]} | {key: usual + reported.get(key.strip("{}"), []) for key, usual in _PLACES.items()}

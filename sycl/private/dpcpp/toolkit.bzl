@@ -1,6 +1,7 @@
 """What one vendor's targets need beside the compiler: CUDA, ROCm's device libraries or ocloc."""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
+load("//sycl/private:labels.bzl", "label_text")
 
 SyclToolkitInfo = provider(
     doc = "The files of one toolkit.",
@@ -75,7 +76,7 @@ def sycl_toolkit(name, kind, path = "", version = "", **kwargs):
         name = name,
         compile_files = files_in(path, files.compile),
         link_files = files_in(path, files.link),
-        missing = "the toolkit {} lacks {}.".format(native.package_relative_label(name), paths.join(path, absent[0])) if absent else "",
+        missing = "the toolkit {} lacks {}.".format(label_text(native.package_relative_label(name)), paths.join(path, absent[0])) if absent else "",
         path = path,
         version = version,
         **kwargs

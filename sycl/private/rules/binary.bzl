@@ -5,6 +5,7 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("@rules_cc//cc/common:cc_shared_library_info.bzl", "CcSharedLibraryInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
 load("//sycl/private:devices.bzl", "DEVICES", "device_named", "test_environment")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:overrides.bzl", "program_transition")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 load(":attrs.bzl", "COMMON_ATTRS", "like_cc")
@@ -47,7 +48,7 @@ def _sycl_binary_impl(ctx):
 
 def _sycl_test_impl(ctx):
     name = ctx.attr.device or ctx.attr._device[BuildSettingInfo].value
-    environment = test_environment("device of {}".format(ctx.label), name, ctx.attr._runtime[SyclRuntimeInfo].test_environment)
+    environment = test_environment("device of {}".format(label_text(ctx.label)), name, ctx.attr._runtime[SyclRuntimeInfo].test_environment)
     return _program_providers(ctx, environment) + [testing.ExecutionInfo({"requires-gpu": ""} if name and device_named(name).worker else {})]
 
 _PROGRAM_ATTRS = COMMON_ATTRS | {

@@ -3,6 +3,7 @@
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:devices.bzl", "TEST_ENVIRONMENT")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 
 visibility("//sycl/...")
@@ -53,8 +54,8 @@ def _binary(ctx, info):
     files = [info.files_to_run.executable] if info.files_to_run.executable else info.files.to_list()
     if len(files) != 1 or files[0].extension in ("a", "lo"):
         fail("binary of {} is {}, which is neither a program nor a shared library. Put a library into a cc_shared_library.".format(
-            ctx.label,
-            ctx.attr.binary.label,
+            label_text(ctx.label),
+            label_text(ctx.attr.binary.label),
         ))
     return files[0]
 
@@ -64,14 +65,14 @@ def _is_shared_library(file):
 def _check(ctx, shared):
     for device in ctx.attr.devices:
         if device not in _DEVICES:
-            fail('devices of {} has "{}", which is not one of {}.'.format(ctx.label, device, ", ".join(_DEVICES)))
+            fail('devices of {} has "{}", which is not one of {}.'.format(label_text(ctx.label), device, ", ".join(_DEVICES)))
     for name in ["hdrs", "package", "runtime_path"]:
         if getattr(ctx.attr, name) and not shared:
-            fail("{} of {} is for shared libraries, and {} is a program.".format(name, ctx.label, ctx.attr.binary.label))
+            fail("{} of {} is for shared libraries, and {} is a program.".format(name, label_text(ctx.label), label_text(ctx.attr.binary.label)))
     if not all([c.isalnum() or c in "_-.+" for c in ctx.attr.package.elems()]):
-        fail('package of {} is "{}". Use only letters, digits and the characters _-.+'.format(ctx.label, ctx.attr.package))
+        fail('package of {} is "{}". Use only letters, digits and the characters _-.+'.format(label_text(ctx.label), ctx.attr.package))
     if not all([part.isdigit() for part in ctx.attr.version.split(".")]):
-        fail('version of {} is "{}", which is not numbers with dots between them.'.format(ctx.label, ctx.attr.version))
+        fail('version of {} is "{}", which is not numbers with dots between them.'.format(label_text(ctx.label), ctx.attr.version))
 
 def _by_path(runfiles):
     return {file.short_path: file for file in runfiles.files.to_list()} | {link.path: link.target_file for link in runfiles.symlinks.to_list()}
@@ -116,7 +117,7 @@ def _lay_out_library(ctx, args, library, runfiles, runtime):
 
 def _add(ctx, files, name, file):
     if files.setdefault(name, file).short_path != file.short_path:
-        fail("{} would have both {} and {} as {}. Rename one.".format(ctx.label, files[name].short_path, file.short_path, name))
+        fail("{} would have both {} and {} as {}. Rename one.".format(label_text(ctx.label), files[name].short_path, file.short_path, name))
 
 def _headers(target):
     """Returns a library's public headers, or some files, by the names under which they are included."""

@@ -1,6 +1,7 @@
 """A test that asserts which architectures a target ships, and what its kernels take of them."""
 
 load("//sycl/private:devices.bzl", "TEST_ENVIRONMENT")
+load("//sycl/private:labels.bzl", "label_text")
 
 def _binaries(target):
     """Returns the target's own binaries and the shared libraries that Bazel links it to."""
@@ -13,7 +14,7 @@ def _binaries(target):
 def _limits(ctx):
     if ctx.attr.max_registers < 0 and ctx.attr.max_spill_bytes < 0:
         if ctx.attr.limited_architectures or ctx.attr.limited_kernels:
-            fail("{} says what to limit, but has neither max_registers nor max_spill_bytes.".format(ctx.label))
+            fail("{} says what to limit, but has neither max_registers nor max_spill_bytes.".format(label_text(ctx.label)))
         return None
     return {
         "architectures": ctx.attr.limited_architectures,
@@ -30,7 +31,7 @@ def _sycl_images_test_impl(ctx):
         "architectures": ctx.attr.architectures or (None if limits else []),
         "files": [file.short_path for file in binaries],
         "limits": limits,
-        "target": str(ctx.attr.target.label).lstrip("@"),
+        "target": label_text(ctx.attr.target.label),
     }))
     executable = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.symlink(output = executable, target_file = ctx.executable._checker, is_executable = True)

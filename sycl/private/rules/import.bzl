@@ -3,6 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:runtime.bzl", "cc_arguments")
 load(":attrs.bzl", "like_cc")
 load(":configuration.bzl", "context_of")
@@ -36,9 +37,9 @@ def _prebuilt(ctx, cc):
         return objects, _archive(ctx.label.name + ".objects", outputs, ctx.attr.alwayslink, cc)
     shared, interface = ctx.file.shared_library, ctx.file.interface_library
     if ctx.attr.system_provided and (shared or not interface):
-        fail("{} has system_provided, which goes with interface_library and no shared_library.".format(ctx.label))
+        fail("{} has system_provided, which goes with interface_library and no shared_library.".format(label_text(ctx.label)))
     if interface and not shared and not ctx.attr.system_provided:
-        fail("{} has interface_library, which needs shared_library or system_provided.".format(ctx.label))
+        fail("{} has interface_library, which needs shared_library or system_provided.".format(label_text(ctx.label)))
     if not shared and not interface:
         return [], None
     return [shared or interface], cc_common.create_library_to_link(dynamic_library = shared, interface_library = interface, **cc)

@@ -1,5 +1,6 @@
 """Expands the flags and macros in a target's attributes as the C++ rules do."""
 
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:overrides.bzl", "VENDORS")
 
 visibility("//sycl/...")
@@ -22,7 +23,7 @@ def expand_options(ctx):
             text = expand(ctx, name, value)
             words = [text] if name.endswith(("copts", "cxxopts", "conlyopts")) and "no_copts_tokenization" in ctx.features else ctx.tokenize(text)
             if name.endswith("defines") and len(words) != 1:
-                fail("{} of {} has {}, which is not one word. Quote it as for a shell.".format(name, ctx.label, repr(value)))
+                fail("{} of {} has {}, which is not one word. Quote it as for a shell.".format(name, label_text(ctx.label), repr(value)))
             options[name] += words
     return options
 

@@ -3,6 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "TOOLCHAINS")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo")
 load(":attrs.bzl", "COMMON_ATTRS")
 load(":configuration.bzl", "context_of")
@@ -24,7 +25,7 @@ def _sycl_precompiled_header_impl(ctx):
             linking_context = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]).linking_context,
         ),
         OutputGroupInfo(device_code = listings(ctx.attr)),
-        SyclPrecompiledHeaderInfo(header = header, label = str(ctx.label), results = results),
+        SyclPrecompiledHeaderInfo(header = header, label = label_text(ctx.label), results = results),
         device_code_below(ctx.attr),
     ]
 

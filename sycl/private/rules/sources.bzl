@@ -4,6 +4,7 @@ load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:host_arch.bzl", "cc_host_flags")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:providers.bzl", "SyclPrecompiledHeaderInfo", "SyclRuntimeInfo")
 load("//sycl/private:runtime.bzl", "cc_arguments", "runtime_for")
 load(":configuration.bzl", "prepared_for")
@@ -51,13 +52,13 @@ def prepare_sources(ctx, context, features = [], imported = []):
     for file in getattr(ctx.files, "srcs", []):
         if file.extension in _OTHER_LANGUAGES:
             fail("srcs of {} has {}, which the SYCL compiler does not compile. {} See \"CUDA beside SYCL\" in docs/monorepo.md.".format(
-                ctx.label,
+                label_text(ctx.label),
                 file.short_path,
                 _OTHER_LANGUAGES[file.extension],
             ))
         if file.is_directory or not _kind(file):
             fail("srcs of {} has {}, which is not a file of a known kind ({}). A file that is only included belongs in textual_hdrs.".format(
-                ctx.label,
+                label_text(ctx.label),
                 file.short_path,
                 ", ".join(sorted(_KIND_OF)),
             ))
