@@ -43,7 +43,8 @@ CC_TOOLCHAIN_ATTRS = {"_cc_toolchain": attr.label(default = Label("@rules_cc//cc
 def _sycl_context_impl(ctx):
     resolved = ctx.toolchains[TOOLCHAIN_TYPE]
     if not resolved:
-        return _unusable("SYCL toolchains run on and build for Linux on x86-64, and this build has no such platform.")
+        return _unusable("SYCL toolchains run on and build for Linux on x86-64, and this build has no such platform. " +
+                         "Check --platforms and the execution platforms, or skip SYCL targets with --@rules_sycl//sycl:enable=false.")
     toolchain = resolved.sycl
     if not toolchain:
         return _unusable(resolved.missing)
@@ -73,10 +74,13 @@ sycl_context = rule(
     toolchains = TOOLCHAINS,
 )
 
+# syclconfig prints the settings' messages too, so they name it by itself. A user of Bazel may not have installed it.
+_HOW_TO_RUN_SYCLCONFIG = "\nTo run syclconfig: bazel run @rules_sycl//toolchain/cmd/syclconfig -- COMMAND"
+
 def _checked_context_impl(ctx):
     context = ctx.attr.context[SyclContextInfo]
     if context.error:
-        fail(context.error)
+        fail(context.error + (_HOW_TO_RUN_SYCLCONFIG if "syclconfig" in context.error else ""))
     return [context, ctx.attr.prepared[SyclPreparedInfo]]
 
 checked_context = rule(

@@ -90,7 +90,8 @@ def _check_host(names, isa, env):
         return "host_arch: {} and {} are both given, but host code is compiled for one CPU. Choose one.".format(names[0], names[1])
     host = HOSTS[names[0]]
     if host.isa != isa:
-        return "host_arch: {} is a CPU of the {} instruction set, but the build is for {}.".format(names[0], host.isa, isa)
+        return ("host_arch: {} is a CPU of the {} instruction set, but the build is for {}. " +
+                'Name a CPU of that one; "syclconfig archs host_arch" lists them.').format(names[0], host.isa, isa)
     return check_compiler("host_arch", names[0], host.icpx, env)
 
 def _resolve_targets(names, jit, env):

@@ -61,7 +61,7 @@ def _warn_if_no_device(title, targets):
         # buildifier: disable=print
         print((
             "{0} cannot run on NVIDIA or AMD GPUs, and a target that depends on it is built only for {1}. A call on such a GPU's queue will throw. " +
-            "Use @rules_sycl//sycl/lib:cublas, :rocblas or the like there; see docs/vendor-libraries.md."
+            "Use @rules_sycl//sycl/lib:cublas, :rocblas or the like there; see docs/vendor-libraries.md of rules_sycl."
         ).format(title, ", ".join([target.name for target in targets])))
 
 def _runtime_file(ctx, runtime, name):

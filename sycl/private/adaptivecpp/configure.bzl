@@ -31,7 +31,7 @@ def configure(ctx, sycl, settings, native):
     cc = cc_flags(ctx, cc_command(ctx))
     copts = at_least_cxx17(ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts)
     for error in [
-        "The rules cannot measure coverage with AdaptiveCpp. Use DPC++ for that." if ctx.configuration.coverage_enabled else "",
+        "The rules cannot measure coverage with AdaptiveCpp. Choose a DPC++ toolchain for that." if ctx.configuration.coverage_enabled else "",
         check_features(ctx.features),
         _objection_to("--copt or --cxxopt", copts),
         _objection_to("--@rules_sycl//sycl:copt", settings.copts[""]),
@@ -88,11 +88,11 @@ def target_flags(ctx, build, options, _headers):
 def _objection_to(where, flags):
     for flag in flags:
         if flag.startswith(("--acpp-targets", "--hipsycl-targets", "--opensycl-targets", "--offload-arch", "--cuda-gpu-arch")):
-            return "{} has {}, but the rules choose device targets themselves. Use cuda_arch or hip_arch.".format(where, flag)
+            return "{} has {}, but the rules choose device targets themselves. Remove it, and use --@rules_sycl//sycl:cuda_arch or hip_arch.".format(where, flag)
         if flag.startswith(("-fsycl", "-fno-sycl", "-Xsycl")):
             return "{} has {}, which is a flag of DPC++ and not of AdaptiveCpp. Put it in a select() on @rules_sycl//sycl:is_dpcpp.".format(where, flag)
         if flag.startswith("--acpp-stdpar"):
-            return "{} has {}, but the rules do not support AdaptiveCpp's offloading of standard C++.".format(where, flag)
+            return "{} has {}, but the rules do not support AdaptiveCpp's offloading of standard C++. Remove it.".format(where, flag)
     return ""
 
 def _objection_to_vendor_flags(where, flags):
@@ -103,4 +103,7 @@ def _objection_to_vendor_flags(where, flags):
       flags: A dict from the name of a setting or attribute to its flags.
     """
     given = [name for name, words in flags.items() if words]
-    return where.format(given[0]) + " is set, but AdaptiveCpp takes one set of flags for all its passes." if given else ""
+    if not given:
+        return ""
+    return (where.format(given[0]) + " is set, but AdaptiveCpp takes one set of flags for all its passes. " +
+            "Remove it, or give the flags to all passes with copts or --@rules_sycl//sycl:copt.")

@@ -41,7 +41,7 @@ def _declare(repository_ctx, root):
     generic = _plan(repository_ctx, acpp, ["generic"])
     clang = repository_ctx.path(generic.partition(" a.o")[0] or "clang++")
     if not clang.exists:
-        return "{} needs the compiler {}, which is not there.".format(acpp, clang)
+        return "{} needs the compiler {}, which is not there. Install that, or build AdaptiveCpp with a Clang that is installed.".format(acpp, clang)
 
     for word in _plan(repository_ctx, acpp, ["generic"], ["-c", "a.cpp"]).split(" -"):
         if word.startswith("fplugin=") and not repository_ctx.path(word.removeprefix("fplugin=")).exists:

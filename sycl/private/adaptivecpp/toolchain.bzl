@@ -8,11 +8,15 @@ load(":configure.bzl", "configure", "target_flags")
 load(":link.bzl", "link")
 load(":runtime.bzl", "runtime")
 
+def _refuse_to_precompile(ctx, _build, _compilation, _header):
+    fail(("{}: a precompiled header needs DPC++, and the compiler is AdaptiveCpp. " +
+          "Remove it, or use it only under a select() on @rules_sycl//sycl:is_dpcpp.").format(label_text(ctx.label)))
+
 _ACTIONS = struct(
     compile = compile,
     configure = configure,
     link = link,
-    precompile = lambda ctx, build, compilation, header: fail("{}: a precompiled header needs DPC++, and the compiler is AdaptiveCpp.".format(label_text(ctx.label))),
+    precompile = _refuse_to_precompile,
     prepare = lambda ctx, build, flags: {},
     runtime = runtime,
     target_flags = target_flags,

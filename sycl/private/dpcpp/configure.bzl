@@ -13,7 +13,7 @@ load(":user_flags.bzl", "note", "objection_to")
 
 visibility("//sycl/...")
 
-_LIBCXX = "This build uses libc++, but the SYCL runtime is built for libstdc++. Choose a C++ toolchain that uses libstdc++."
+_LIBCXX = "This build uses libc++, but the SYCL runtime is built for libstdc++. Choose a C++ toolchain that uses libstdc++; see docs/cxx-toolchain.md of rules_sycl."
 
 def configure(ctx, sycl, settings, native):
     """Implements `configure` of sycl/private/context.bzl.

@@ -22,7 +22,7 @@ def _cause(toolchain, target):
     if toolkit and toolkit.missing:
         return toolkit.missing
     if target.backend in _VENDORS and not toolchain.backends[target.backend].libspirv:
-        return "the SYCL compiler has no libspirv for {} GPUs. Use sycl.conda, or a compiler built with that backend.".format(_VENDORS[target.backend])
+        return "the SYCL compiler has no libspirv for {} GPUs, the library of their built-in functions. Use sycl.conda, or a compiler built with that backend.".format(_VENDORS[target.backend])
     if target.backend == "cpu" and not toolchain.opencl_aot:
         return "the SYCL compiler has no opencl-aot, or no OpenCL CPU runtime beside it. Use sycl.conda, or leave cpu_arch off: the CPU device also runs SPIR-V."
     if target.backend == "amd":

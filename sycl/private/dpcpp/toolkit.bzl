@@ -68,15 +68,16 @@ def sycl_toolkit(name, kind, path = "", version = "", **kwargs):
       version: The version of CUDA, such as `12.9`. With it, an architecture that CUDA lacks is refused before any compile.
       **kwargs: Bazel's common attributes.
     """
+    label = label_text(native.package_relative_label(name))
     if kind not in _KINDS:
-        fail('sycl_toolkit: kind is "{}", not one of {}.'.format(kind, ", ".join(_KINDS)))
+        fail('kind of {} is "{}", which is not one of {}.'.format(label, kind, ", ".join(_KINDS)))
     files = _KINDS[kind]
     absent = [file for file in files.needs if not files_in(path, [file])]
     toolkit(
         name = name,
         compile_files = files_in(path, files.compile),
         link_files = files_in(path, files.link),
-        missing = "the toolkit {} lacks {}.".format(label_text(native.package_relative_label(name)), paths.join(path, absent[0])) if absent else "",
+        missing = "the toolkit {} lacks {}. Put that file there, or correct the path of the sycl_toolkit.".format(label, paths.join(path, absent[0])) if absent else "",
         path = path,
         version = version,
         **kwargs

@@ -15,7 +15,7 @@ def check_compiler_tag(kind, tag):
     if kind == "conda" and not tag.version:
         _refuse(kind, tag, 'version is empty. Give one such as "2025.3.2"')
     if kind == "archive" and not tag.urls:
-        _refuse(kind, tag, "urls is empty")
+        _refuse(kind, tag, "urls is empty. Give the address of an archive, and its sha256")
     _check_source(kind, tag)
 
 def check_toolkit_tags(kind, tags, toolchains):

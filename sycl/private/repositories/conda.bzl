@@ -52,10 +52,10 @@ def _install(repository_ctx, product, version, lock, prefix):
     names = [record["name"] for record in records]
     absent = [spec for spec in specs if spec.partition("=")[0] not in names]
     if result.return_code or absent:
-        fail("Cannot install version {} of {} from conda-forge (pinned versions: {}).\n{}{}".format(
+        fail("Cannot install version {} of {} from conda-forge{}.\n{}{}".format(
             version,
             product.title,
-            ", ".join(product.locks),
+            " (pinned versions: {})".format(", ".join(product.locks)) if product.locks else "",
             "" if result.return_code else "The conda client ended without installing {}.\n".format(", ".join(absent)),
             result.stderr,
         ))
@@ -63,12 +63,14 @@ def _install(repository_ctx, product, version, lock, prefix):
     installed = {"{name}={version}={build}".format(**record): record.get("sha256") for record in records}
     for spec, sha256 in (lock or {}).items():
         if spec not in installed:
-            fail("The conda client did not install {}.".format(spec))
+            fail(("The conda client did not install {}, which is pinned for {}. " +
+                  "Check that it can reach conda-forge, and any packages that MODULE.bazel lists.").format(spec, product.title))
         if installed[spec] != sha256:
-            fail("The conda package {} has the SHA-256 {}, but {} is pinned.".format(spec, installed[spec], sha256))
+            fail(("The conda package {} has the SHA-256 {}, but {} is pinned. " +
+                  "If MODULE.bazel lists it in packages, check the value there. Otherwise clean the conda client's cache, and check its mirror.").format(spec, installed[spec], sha256))
     if not lock:
         # buildifier: disable=print
-        print("Version {} of {} is not pinned. To pin it, add to its tag: packages = {}".format(version, product.title, json.encode_indent(installed)))
+        print("Version {} of {} is not pinned. To pin it, add to its tag in MODULE.bazel: packages = {}".format(version, product.title, json.encode_indent(installed)))
     for record in records:
         _undo_relocation(repository_ctx, record, prefix)
     repository_ctx.delete(metadata)
@@ -94,4 +96,4 @@ def merge_into(repository_ctx, source, destination):
 def _copy(repository_ctx, arguments):
     result = repository_ctx.execute(["cp", "--remove-destination"] + arguments)
     if result.return_code:
-        fail(result.stderr)
+        fail("Cannot copy downloaded files into Bazel's output base. Check that its disk has room.\n" + result.stderr)

@@ -79,7 +79,7 @@ def _default(compilers):
     first = compilers.values()[0].module
     marked = [name for name, compiler in compilers.items() if compiler.module == first and getattr(compiler.tag, "default", False)]
     if len(marked) > 1:
-        fail("Only one SYCL toolchain can have default = True, but these do: " + ", ".join(marked))
+        fail("Only one SYCL toolchain can have default = True, but these do: {}. Remove it from all but one in MODULE.bazel.".format(", ".join(marked)))
     return (marked or compilers.keys())[0]
 
 def _repository_name(name, others):

@@ -47,7 +47,7 @@ def install_wheels(repository_ctx, client, wheels, prefix):
         timeout = 3600,
     )
     if result.return_code:
-        fail("pip cannot download {}.\n{}".format(", ".join(wheels), result.stderr))
+        fail("pip cannot download {}. It uses your own settings, such as pip.conf and PIP_INDEX_URL, so check those.\n{}".format(", ".join(wheels), result.stderr))
     for wheel in downloads.readdir(watch = "no"):
         if wheel.basename.endswith(".whl"):
             # Bazel 7 knows an archive only by its suffix.

@@ -68,11 +68,11 @@ def _check(ctx, shared):
             fail('devices of {} has "{}", which is not one of {}.'.format(label_text(ctx.label), device, ", ".join(_DEVICES)))
     for name in ["hdrs", "package", "runtime_path"]:
         if getattr(ctx.attr, name) and not shared:
-            fail("{} of {} is for shared libraries, and {} is a program.".format(name, label_text(ctx.label), label_text(ctx.attr.binary.label)))
+            fail("{} of {} is for shared libraries, and {} is a program. Remove that attribute.".format(name, label_text(ctx.label), label_text(ctx.attr.binary.label)))
     if not all([c.isalnum() or c in "_-.+" for c in ctx.attr.package.elems()]):
         fail('package of {} is "{}". Use only letters, digits and the characters _-.+'.format(label_text(ctx.label), ctx.attr.package))
     if not all([part.isdigit() for part in ctx.attr.version.split(".")]):
-        fail('version of {} is "{}", which is not numbers with dots between them.'.format(label_text(ctx.label), ctx.attr.version))
+        fail('version of {} is "{}", which is not numbers with dots between them. Give one such as "1.2.0".'.format(label_text(ctx.label), ctx.attr.version))
 
 def _by_path(runfiles):
     return {file.short_path: file for file in runfiles.files.to_list()} | {link.path: link.target_file for link in runfiles.symlinks.to_list()}

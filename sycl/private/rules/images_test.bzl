@@ -14,7 +14,8 @@ def _binaries(target):
 def _limits(ctx):
     if ctx.attr.max_registers < 0 and ctx.attr.max_spill_bytes < 0:
         if ctx.attr.limited_architectures or ctx.attr.limited_kernels:
-            fail("{} says what to limit, but has neither max_registers nor max_spill_bytes.".format(label_text(ctx.label)))
+            fail(("{} says what to limit, but has neither max_registers nor max_spill_bytes. " +
+                  "Add one, or remove limited_architectures and limited_kernels.").format(label_text(ctx.label)))
         return None
     return {
         "architectures": ctx.attr.limited_architectures,

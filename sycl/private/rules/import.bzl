@@ -37,9 +37,11 @@ def _prebuilt(ctx, cc):
         return objects, _archive(ctx.label.name + ".objects", outputs, ctx.attr.alwayslink, cc)
     shared, interface = ctx.file.shared_library, ctx.file.interface_library
     if ctx.attr.system_provided and (shared or not interface):
-        fail("{} has system_provided, which goes with interface_library and no shared_library.".format(label_text(ctx.label)))
+        fail(("{} has system_provided, which goes with interface_library and no shared_library. " +
+              "Name the library in interface_library alone, or remove system_provided.").format(label_text(ctx.label)))
     if interface and not shared and not ctx.attr.system_provided:
-        fail("{} has interface_library, which needs shared_library or system_provided.".format(label_text(ctx.label)))
+        fail(("{} has interface_library, which needs shared_library or system_provided. " +
+              "Add system_provided = True if the machines that run the program have the library.").format(label_text(ctx.label)))
     if not shared and not interface:
         return [], None
     return [shared or interface], cc_common.create_library_to_link(dynamic_library = shared, interface_library = interface, **cc)

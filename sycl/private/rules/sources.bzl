@@ -51,7 +51,7 @@ def prepare_sources(ctx, context, features = [], imported = []):
     files = {kind: [] for kind in _KINDS}
     for file in getattr(ctx.files, "srcs", []):
         if file.extension in _OTHER_LANGUAGES:
-            fail("srcs of {} has {}, which the SYCL compiler does not compile. {} See \"CUDA beside SYCL\" in docs/monorepo.md.".format(
+            fail("srcs of {} has {}, which the SYCL compiler does not compile. {} See \"CUDA beside SYCL\" in docs/monorepo.md of rules_sycl.".format(
                 label_text(ctx.label),
                 file.short_path,
                 _OTHER_LANGUAGES[file.extension],

@@ -115,12 +115,13 @@ bool report(const std::vector<Architecture> &built_for, const std::vector<Result
       out << "untested this machine's " << vendor.name << " GPU: build with --@rules_sycl//sycl:" << vendor.setting << "=native\n";
     } else {
       out << "FAILED   " << vendor.setting << " is set, but this machine's " << vendor.name << " GPU went unused. It needs " << vendor.needs
-          << "; see docs/devices.md.\n";
+          << "; see docs/devices.md of rules_sycl.\n";
       passed = false;
     }
   }
   if (used.empty()) {
-    out << "FAILED   No kernel ran. `syclconfig doctor` says which devices the runtime sees, and why it misses others.\n";
+    out << "FAILED   No kernel ran. To see which devices the runtime finds, and why it misses others, run:\n"
+           "         bazel run @rules_sycl//toolchain/cmd/syclconfig -- doctor\n";
   }
   return passed && !used.empty();
 }

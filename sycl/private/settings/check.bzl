@@ -30,7 +30,8 @@ def check_compiler(setting, name, bounds, env):
 def _check_range(setting, name, tool, bounds, version):
     since, before = bounds
     if _older(version, since):
-        return "{}: {} needs {} {} or later, but the toolchain has {}.".format(setting, name, tool, since, version)
+        return ("{0}: {1} needs {2} {3} or later, but the toolchain has {4}. " +
+                "Use an older architecture, or choose a newer {2} in MODULE.bazel.").format(setting, name, tool, since, version)
     if removed(bounds, version):
         return ("{0}: {1} is not supported from {2} {3} on, and the toolchain has {4}. " +
                 "Use a newer architecture or an older {2}.").format(setting, name, tool, before, version)
@@ -71,6 +72,6 @@ def check_pair(setting, a, b):
         return ("{}: {} and {} both name a mode, but the SYCL runtime can find only one such image in a program. " +
                 "Leave the mode off all but one; plain {} runs in every mode.").format(setting, a.name, b.name, processor_of(a))
     if a.backend == "intel" and not device_of(a).alias:
-        return ("intel_arch: {} cannot be combined with {}, because the compiler does not label its image " +
+        return ("intel_arch: {} cannot be combined with {}, because the compiler does not record which GPU its image is for, " +
                 "and the SYCL runtime would take it for any Intel GPU. Build it on its own.").format(a.name, b.name)
     return ""

@@ -75,8 +75,8 @@ def _fit(setting, names, env):
     ip_version = device_of(target_named(names[0])).ip_version
     if not ip_version:
         return names
-    env.notes.append(("{}: {} is newer than the compiler, so it is built as {}. " +
-                      "Its image has no label, and the program runs on no other Intel GPU.").format(setting, names[0], ip_version))
+    env.notes.append(("{}: {} is newer than the compiler, so it is built as {}, its IP version. " +
+                      "The SYCL runtime cannot tell which GPU that image is for, so the program runs on no other Intel GPU.").format(setting, names[0], ip_version))
     return [ip_version]
 
 def _lowest_nvidia(cuda_version):

@@ -45,7 +45,7 @@ static int complain(const char *vendor, const char *backend) {
   if (!is_there && strncmp(error, name, strlen(name)) == 0) {
     fprintf(stderr,
             "rules_sycl: this machine's %s GPU goes unused, because the SYCL runtime has no %s. Add it to the toolchain's "
-            "adapters, or build with intel/llvm (see docs/devices.md). " SILENCER "=1 silences this.\n",
+            "adapters in MODULE.bazel, or build with intel/llvm (see docs/devices.md of rules_sycl). " SILENCER "=1 silences this.\n",
             vendor, name);
   } else {
     fprintf(stderr,

@@ -35,7 +35,8 @@ __attribute__((constructor(103))) static void require_device(void) {
     const char *selector = getenv("ONEAPI_DEVICE_SELECTOR");
     fprintf(stderr,
             "This test needs a SYCL device that matches %s, and this machine offers none.\n"
-            "NVIDIA and AMD GPUs also need a runtime adapter; `syclconfig doctor` says what is missing.\n",
+            "NVIDIA and AMD GPUs also need a runtime adapter. To see what is missing, run:\n"
+            "  bazel run @rules_sycl//toolchain/cmd/syclconfig -- doctor\n",
             selector != NULL ? selector : device);
     _Exit(1);
   }
