@@ -21,11 +21,12 @@ type limits struct {
 // check fails also where it finds nothing to check, so that a renamed kernel does not escape.
 func (l limits) check(kernels []image.Usage) error {
 	if len(kernels) == 0 {
-		return errors.New("no kernel has figures to hold against the limits: only the code of cuda_arch, hip_arch and intel_arch does")
+		return errors.New("no kernel can be compared with the limits: only machine code for a GPU records its registers and spills, " +
+			"so build with --@rules_sycl//sycl:cuda_arch, hip_arch or intel_arch")
 	}
 	onArchitecture := func(k image.Usage, name string) bool { return k.Architecture == name }
 	named := func(k image.Usage, part string) bool { return strings.Contains(k.Name, part) }
-	kernels, err := selectKernels(kernels, l.Architectures, onArchitecture, "limited_architectures has %q, for which no kernel has figures")
+	kernels, err := selectKernels(kernels, l.Architectures, onArchitecture, "limited_architectures has %q, for which no kernel records its registers and spills")
 	if err != nil {
 		return err
 	}
@@ -42,7 +43,7 @@ func (l limits) check(kernels []image.Usage) error {
 func selectKernels(all []image.Usage, wanted []string, matches func(image.Usage, string) bool, complaint string) ([]image.Usage, error) {
 	for _, want := range wanted {
 		if !slices.ContainsFunc(all, func(k image.Usage) bool { return matches(k, want) }) {
-			return nil, fmt.Errorf(complaint+"; `syclconfig kernels` lists them", want)
+			return nil, fmt.Errorf(complaint+"; `bazel run @rules_sycl//toolchain/cmd/syclconfig -- kernels FILE` lists the kernels", want)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(k image.Usage) bool {
@@ -54,7 +55,7 @@ func within(k image.Usage, attribute string, figure *int, limit int) error {
 	switch {
 	case limit < 0:
 	case figure == nil:
-		return fmt.Errorf("%s on %s: its code does not record the figure that %s limits", k.Name, k.Architecture, attribute)
+		return fmt.Errorf("%s on %s: its code does not record the figure that %s limits; leave it out with limited_architectures or limited_kernels", k.Name, k.Architecture, attribute)
 	case *figure > limit:
 		return fmt.Errorf("%s on %s: %d is over %s = %d", k.Name, k.Architecture, *figure, attribute, limit)
 	}

@@ -28,7 +28,7 @@ func TestLimits(t *testing.T) {
 		{limits{63, 0, []string{"Gemm"}, nil}, "a::Gemm<float> on sm_80: 64 is over max_registers = 63\na::Gemm<float> on sm_80: 8 is over max_spill_bytes = 0"},
 		{limits{-1, 8, nil, nil}, "Fill on pvc: its code does not record"},
 		{limits{128, -1, []string{"Fill", "Gemv"}, nil}, `"Gemv", which is in no kernel's name`},
-		{limits{128, -1, nil, []string{"spir64"}}, `"spir64", for which no kernel has figures`},
+		{limits{128, -1, nil, []string{"spir64"}}, `"spir64", for which no kernel records its registers and spills`},
 	} {
 		if got := fmt.Sprint(test.check(kernels)); !strings.Contains(got, test.complaint) {
 			t.Errorf("%+v: got %s", test, got)

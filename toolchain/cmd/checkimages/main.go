@@ -77,7 +77,8 @@ func (want expectation) check(images []image.Image) error {
 	if len(missing)+len(unexpected) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s ships other architectures than expected\n  missing:    %s\n  unexpected: %s\n  it ships:   %s",
+	return fmt.Errorf("%s ships other architectures than expected\n  missing:    %s\n  unexpected: %s\n  it ships:   %s\n"+
+		"Change the test's architectures, or the settings and attributes that the target is built with",
 		want.Target, list(missing), list(unexpected), list(got))
 }
 

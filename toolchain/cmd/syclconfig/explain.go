@@ -17,7 +17,10 @@ func newExplainCommand() *cobra.Command {
 		Long: `Say, for each pass over a SYCL source of the targets given (by default //...) and
 of their dependencies, whether it used a precompiled header and, if not, why and
 what to change. Also list the flags of the C++ toolchain and of the build that
-were left out. Passes that are not up to date are run or taken from a cache.`,
+were left out. Passes that are not up to date are run or taken from a cache.
+
+A "whole header" is the precompiled header as it was built. A "lean header" is a
+copy of it that a device pass reads faster.`,
 		Example: `  syclconfig explain //app
   syclconfig explain //... -- -c opt`,
 	}

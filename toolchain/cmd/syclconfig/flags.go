@@ -61,10 +61,11 @@ copts to the flags shown.`,
 		if !withJIT && !slices.Contains(settings.OffWords(), strings.ToLower(*jit)) {
 			return usageError{fmt.Errorf("jit: %q is neither true nor false", *jit)}
 		}
-		for _, version := range []string{env.CUDAVersion, env.CompilerVersion} {
-			if !versionForm.MatchString(version) {
-				return usageError{fmt.Errorf("%q is not a version such as 12.9", version)}
-			}
+		if !versionForm.MatchString(env.CUDAVersion) {
+			return usageError{fmt.Errorf("cuda_version: %q is not a version such as 12.9", env.CUDAVersion)}
+		}
+		if !versionForm.MatchString(env.CompilerVersion) {
+			return usageError{fmt.Errorf("compiler_version: %q is not a version such as 2025.3", env.CompilerVersion)}
 		}
 		if err := features.CheckPublic(*requested); err != nil {
 			return usageError{fmt.Errorf("features: %w", err)}

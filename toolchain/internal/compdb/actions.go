@@ -67,7 +67,7 @@ func parseActionGraph(data []byte) ([]compile, error) {
 		}
 		c := a.compile()
 		if c.compiler == "" || c.source == "" {
-			return nil, fmt.Errorf("found no compiler or no source in the %s action %q", a.Mnemonic, a.Arguments)
+			return nil, fmt.Errorf("found no compiler or no source in the %s action %q: leave its target out with --exclude", a.Mnemonic, a.Arguments)
 		}
 		if !seen[c.source] {
 			seen[c.source] = true

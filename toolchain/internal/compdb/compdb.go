@@ -114,7 +114,7 @@ func replaceFile(path string, data []byte) error {
 		path = target
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file", path)
+		return fmt.Errorf("%s is not a regular file: name another with --output", path)
 	}
 	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
 	err := os.WriteFile(temporary, data, 0o666)

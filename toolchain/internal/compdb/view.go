@@ -71,7 +71,7 @@ func syclInclude(compiler string) (string, error) {
 			return include, nil
 		}
 	}
-	return "", fmt.Errorf("found no include/sycl/sycl.hpp beside %s", compiler)
+	return "", fmt.Errorf(`found no include/sycl/sycl.hpp beside %s: "syclconfig doctor" examines the toolchain`, compiler)
 }
 
 // deviceMacros returns the compiler's list of the macros that a device pass starts with.

@@ -72,7 +72,7 @@ func (r *Report) checkProgram(cpuFlags []string) {
 	p := r.Program
 	for _, library := range p.missing {
 		r.add(Error, fmt.Sprintf("%s needs %s, which is not found.", p.File, library),
-			"Run it where Bazel built it, ship it with its runtime files, or put that library's directory on LD_LIBRARY_PATH.")
+			"Run it where Bazel built it, ship it with its runtime files (sycl_deployment collects them), or put that library's directory on LD_LIBRARY_PATH.")
 	}
 	linked := slices.DeleteFunc(slices.Clone(p.images), func(img image.Image) bool { return !img.Linked || len(img.Kernels) == 0 })
 	if slices.ContainsFunc(p.images, func(img image.Image) bool { return !img.Linked }) {

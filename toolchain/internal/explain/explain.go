@@ -81,7 +81,7 @@ func Passes(ctx context.Context, w *workspace.Workspace, patterns []string) ([]P
 		}
 		pass, err := Parse(string(text))
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", report, err)
+			return nil, fmt.Errorf("%s: %w; use the syclconfig of the workspace's rules_sycl, with bazel run", report, err)
 		}
 		passes = append(passes, pass)
 	}

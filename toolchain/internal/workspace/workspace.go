@@ -17,7 +17,7 @@ import (
 )
 
 // ErrNone is returned by Find for a directory that is in no workspace.
-var ErrNone = errors.New("not in a Bazel workspace: no MODULE.bazel here or in a directory above")
+var ErrNone = errors.New("not in a Bazel workspace: no MODULE.bazel here or in a directory above; run this command inside your workspace")
 
 // A Workspace is a Bazel workspace and the way to run Bazel in it.
 type Workspace struct {
