@@ -52,7 +52,7 @@ def _flags(ctx, build, compilation):
     cc = compilation.context
     args = ctx.actions.args()
     args.add_all(["-fPIC"] + compilation.flags.cc.library)
-    variables = build.variables | {CC_FLAGS_FEATURE: _meaningful(compilation.flags.cc.others)}
+    variables = build.variables | {CC_FLAGS_FEATURE: _flags_to_inherit(compilation.flags.cc.others)}
     args.add_all(cc_common.get_memory_inefficient_command_line(
         feature_configuration = features,
         action_name = ACTIONS.adaptivecpp_compile,
@@ -67,7 +67,7 @@ def _flags(ctx, build, compilation):
     args.add_all(build.copts + compilation.flags.copts)
     return args
 
-def _meaningful(flags):
+def _flags_to_inherit(flags):
     """Keeps the C++ toolchain's macros, standard and includes. acpp compiles kernels and host code in one pass, so hardening would reach both."""
     with_value = ("-I", "-idirafter", "-imacros", "-include", "-iquote", "-isystem")
     return [

@@ -8,7 +8,7 @@
 
 void rules_sycl_require_gpu(void);
 
-// Every library has a copy, and every link asks for it so that one is taken.
+// Every SYCL library holds a copy of this file's object. link.bzl has the linker ask for this symbol, so that one copy is linked.
 __attribute__((weak, visibility("hidden"))) const char rules_sycl_set_environment = 0;
 
 __attribute__((constructor(101))) static void set_environment(void) {

@@ -2,7 +2,7 @@
 
 The runtime looks for its back ends and bitcode beside the place that it is loaded from. Bazel's directory for
 shared libraries can hold no bitcode, so the runtime is there under another name, which serves only the linker.
-A program loads it from its runfiles, which have all the parts, or else from the installation.
+A program loads it from its runfiles, which have the back ends and bitcode too, or else from the installation.
 """
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
@@ -12,10 +12,10 @@ load("//sycl/private:providers.bzl", "SyclRuntimeInfo")
 visibility("//sycl/...")
 
 # The value of ACPP_VISIBILITY_MASK for each device. The CPU is always visible.
-_MASKS = {"cpu": "omp", "cuda": "cuda", "gpu": "cuda;hip;ze;ocl", "hip": "hip", "intel": "ze;ocl"}
+_VISIBILITY_MASKS = {"cpu": "omp", "cuda": "cuda", "gpu": "cuda;hip;ze;ocl", "hip": "hip", "intel": "ze;ocl"}
 
-# The device that needs a file, by a part of its name.
-_PARTS = {"-amdgpu": "hip", "-cuda.": "cuda", "-hip.": "hip", "-ocl.": "intel", "-ptx": "cuda", "-spirv": "intel", "-ze.": "intel"}
+# A file of the runtime whose name contains one of these keys is needed only by that device.
+_DEVICE_OF_FILE = {"-amdgpu": "hip", "-cuda.": "cuda", "-hip.": "hip", "-ocl.": "intel", "-ptx": "cuda", "-spirv": "intel", "-ze.": "intel"}
 
 def runtime(ctx, sycl, cc, architecture_header):
     """Implements `runtime` of sycl/private/context.bzl.
@@ -41,7 +41,7 @@ def runtime(ctx, sycl, cc, architecture_header):
     for_tests_path = "{}/{}".format(root, for_tests.basename)
     return SyclRuntimeInfo(
         compilation_context = cc_common.merge_compilation_contexts(compilation_contexts = [architecture_header, headers]),
-        devices = {file.basename: [device] for file in toolchain.runtime for part, device in _PARTS.items() if part in file.basename},
+        devices = {file.basename: [device] for file in toolchain.runtime for text, device in _DEVICE_OF_FILE.items() if text in file.basename},
         libraries = [library],
         linking_context = cc_common.create_linking_context(linker_inputs = depset([cc_common.create_linker_input(
             owner = ctx.label,
@@ -64,7 +64,7 @@ def _compile(source, flags, headers, cc):
     return list(outputs.pic_objects or outputs.objects)
 
 def _test_environment(device):
-    for name, mask in _MASKS.items():
+    for name, mask in _VISIBILITY_MASKS.items():
         if DEVICES[name] == device:
             return {"ACPP_VISIBILITY_MASK": mask} | ({"RULES_SYCL_REQUIRED_GPU": name} if device.worker else {})
-    fail('The device "{}" is a selector of DPC++. With AdaptiveCpp, a test\'s device is one of {}.'.format(device.selector, ", ".join(_MASKS)))
+    fail('The device "{}" is a selector of DPC++. With AdaptiveCpp, a test\'s device is one of {}.'.format(device.selector, ", ".join(_VISIBILITY_MASKS)))

@@ -6,7 +6,7 @@ load("//sycl/private:settings.bzl", "resolve_settings")
 
 visibility("//sycl/...")
 
-# AdaptiveCpp's name for the code of each backend that it has.
+# AdaptiveCpp's "compilation flow" for each backend that it has. The flow `generic` makes portable code that is compiled when the program runs.
 _FLOWS = {"amd": "hip", "nvidia": "cuda", "spirv": "generic"}
 
 _GENERIC = struct(name = "generic", id = "generic", backend = "generic", arch = "", triple = "", bundle = "")

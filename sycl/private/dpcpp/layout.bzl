@@ -7,11 +7,12 @@ load(":toolkit.bzl", "files_in")
 
 visibility("//sycl/...")
 
-# Intel's icpx only starts the first of these.
+# The executables that may be the compiler's driver. Intel's icpx is only a launcher of the first; intel/llvm has the second.
 DRIVERS = ["bin/compiler/clang++", "bin/clang++"]
 
-# The directories that a pattern's first part can stand for, to which those that an installed compiler reports are added.
-_PLACES = {
+# A pattern below may start with one of these placeholders, or with {bin}, the driver's directory. Each stands
+# for several directories: those here, and those that an installed compiler reports (see repositories/compiler.bzl).
+_PLACEHOLDERS = {
     # intel/llvm 7 and oneAPI 2026 have the second.
     "{device}": ["lib", "lib/dpcpp-*/sycl"],
     "{resources}": ["lib/clang/*"],
@@ -21,7 +22,7 @@ def _tools(*names):
     return ["{bin}/" + name for name in names]
 
 def _libspirv(architecture):
-    """Lists its places from the oldest release to the newest."""
+    """Lists where releases keep libspirv, the library of a GPU's built-in functions, from the oldest to the newest."""
     remangled = "remangled-l64-signed_char.libspirv"
     return [
         "*/clc/%s-%s*.bc" % (remangled, architecture),
@@ -111,10 +112,10 @@ def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, oclo
         ).format(path, label_text(native.package_relative_label(name)), " or ".join(DRIVERS)))
         return
     reported = kwargs.pop("reported", {})
-    places = {"{bin}": [drivers[0].rpartition("/")[0]]} | {key: usual + reported.get(key.strip("{}"), []) for key, usual in _PLACES.items()}
+    places = {"{bin}": [drivers[0].rpartition("/")[0]]} | {key: usual + reported.get(key.strip("{}"), []) for key, usual in _PLACEHOLDERS.items()}
     more = {"linker": reported.get("tools", [])} | {group: reported.get(group) or usual for group, usual in _USUAL_LIBRARIES.items()}
     groups = {
-        group: _files(path, _in_places(patterns + more.get(group, []), places), _in_places(_UNUSED.get(group, []), places))
+        group: _files(path, _expand_placeholders(patterns + more.get(group, []), places), _expand_placeholders(_UNUSED.get(group, []), places))
         for group, patterns in _GROUPS.items()
     }
     dpcpp_toolchain(
@@ -131,9 +132,10 @@ def sycl_toolchain(name, path = "", version = "", cuda = None, rocm = None, oclo
         **(groups | {"loader_variable": "OCL_ICD_VENDORS" if _files(path, ["include/ocl_icd.h"]) else "OCL_ICD_FILENAMES"} | kwargs)
     )
 
-def _in_places(patterns, places):
-    parts = [pattern.partition("/") for pattern in patterns]
-    return [place + slash + rest for first, slash, rest in parts for place in places.get(first, [first])]
+def _expand_placeholders(patterns, places):
+    """Replaces the placeholder at the start of each pattern with each of its directories."""
+    split = [pattern.partition("/") for pattern in patterns]
+    return [place + slash + rest for first, slash, rest in split for place in places.get(first, [first])]
 
 def _files(path, patterns, exclude = []):
     """Globs with patterns in which, unlike in Bazel's, "?" stands for one digit."""

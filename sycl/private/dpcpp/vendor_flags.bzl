@@ -44,14 +44,14 @@ def user_flags(ctx, layers, step, target):
     flags = []
     for layer in layers:
         for vendor, words in layer.items():
-            for item in _items(ctx, words, _BACKEND_OF_VENDOR.get(vendor)):
+            for item in _group_flags(ctx, words, _BACKEND_OF_VENDOR.get(vendor)):
                 if not item.backend:
                     flags += item.words
                 elif target and target.backend == item.backend and item.arch in ("", processor_of(target)):
                     flags += _for_compile(item) if step == "compile" else _for_link(item, target)
     return flags
 
-def _items(ctx, words, backend):
+def _group_flags(ctx, words, backend):
     """Groups words by the `tool` that they are for, and by `backend` and `arch`, which are empty for all."""
     items = []
     pending = _separate(words)[::-1]
@@ -61,7 +61,7 @@ def _items(ctx, words, backend):
         flag = pending.pop()
         name, _, selector = flag.partition("=")
         tool = _TOOLS.get(name)
-        place = _selected(selector) if selector else ("nvidia" if tool == "ptxas" else backend, "")
+        place = _parse_selector(selector) if selector else ("nvidia" if tool == "ptxas" else backend, "")
         if tool and place[0] and pending:
             value = pending.pop()
             items.append(_item(place, tool, [value] if tool == "ptxas" else _separate(ctx.tokenize(value))))
@@ -77,16 +77,16 @@ def _item(place, tool, words):
     return struct(backend = place[0], arch = place[1], tool = tool, words = words)
 
 def _separate(words):
-    """Parts a flag from its value where one word holds both, as in --cuda_copt="-Xcuda-ptxas -v"."""
-    parted = []
+    """Separates a flag from its value where one word holds both, as in --cuda_copt="-Xcuda-ptxas -v"."""
+    separated = []
     for word in words:
         flag, _, value = word.partition(" ")
-        is_value = parted and parted[-1].startswith("-X")
+        is_value = separated and separated[-1].startswith("-X")
         together = value and not is_value and (flag in ("-mllvm", "-options") or flag.partition("=")[0] in _TOOLS)
-        parted += [flag, value.strip()] if together else [word]
-    return parted
+        separated += [flag, value.strip()] if together else [word]
+    return separated
 
-def _selected(selector):
+def _parse_selector(selector):
     """Returns the backend and architecture that a triple or an alias names."""
     backend = _BACKEND_OF_TRIPLE.get(selector.partition("-")[0])
     name = "" if backend else canonical("targets", selector.lower())

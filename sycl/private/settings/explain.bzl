@@ -2,7 +2,7 @@
 
 load(":catalogue.bzl", "DEVICES", "RETIRED_HOSTS")
 load(":settings/name.bzl", "amd_processor_modes", "canonical", "sm_form")
-load(":settings/spelling.bzl", "BARE_TRIPLES", "slip_of")
+load(":settings/spelling.bzl", "BARE_TRIPLES", "correct_typo")
 load(":settings/target.bzl", "device_of", "target_named")
 
 visibility("//sycl/private/...")
@@ -76,7 +76,7 @@ def explain(setting, word):
     for other in WORDINGS:
         if canonical(other, key):
             return "{} It belongs to another setting: use {}={}.".format(wrong, other, word)
-    hint = _same_generation(sm_form(key)) if setting == "cuda_arch" and sm_form(key) else slip_of(setting, key)
+    hint = _same_generation(sm_form(key)) if setting == "cuda_arch" and sm_form(key) else correct_typo(setting, key)
     return '{} {}"syclconfig archs" lists them all.'.format(wrong, "The nearest valid value is {}; ".format(hint) if hint else "")
 
 def _same_generation(name):

@@ -36,7 +36,7 @@ def sm_form(word):
     Returns:
       The rewritten word, or "" if it has none of those forms.
     """
-    word = _without_form(word)
+    word = _without_code_suffix(word)
     for prefix in ["sm_", "sm", "compute_"]:
         if word.startswith(prefix):
             word = word.removeprefix(prefix)
@@ -49,15 +49,15 @@ def sm_form(word):
         return ""
     return "sm_" + number + suffix
 
-def _without_form(word):
-    """Takes off what asks PyTorch or CMake for cubin or PTX: every architecture gets both."""
+def _without_code_suffix(word):
+    """Removes the suffixes with which PyTorch and CMake choose between cubin and PTX. Here every architecture gets both."""
     return word.removesuffix("+ptx").removesuffix("-real").removesuffix("-virtual")
 
 def _nvidia_name(word):
-    if listed("cuda_arch", _without_form(word)):
-        return listed("cuda_arch", _without_form(word))
+    if listed("cuda_arch", _without_code_suffix(word)):
+        return listed("cuda_arch", _without_code_suffix(word))
 
-    # Below sm_100 NVIDIA adds no more architectures, so an unlisted number is a slip.
+    # Below sm_100 NVIDIA adds no more architectures, so an unlisted number is a typo.
     name = sm_form(word)
     return name if name in DEVICES["nvidia"] or len(name.rstrip("af")) == len("sm_100") else ""
 

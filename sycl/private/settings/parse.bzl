@@ -35,9 +35,9 @@ def parse(setting, items, env):
     if off and on:
         return [], ('{}: "{}" turns the setting off, but "{}" is given too. ' +
                     "To replace earlier values, those in .bazelrc included, put it first: {}=OFF,{}.").format(setting, off[0], on[0], setting, on[0])
-    partial = [word for word in on if word.lower().endswith(("-real", "-virtual"))]
-    if partial:
-        env.notes.append('{}: "{}" asks for only cubin or only PTX, but every architecture gets both.'.format(setting, partial[0]))
+    suffixed = [word for word in on if word.lower().endswith(("-real", "-virtual"))]
+    if suffixed:
+        env.notes.append('{}: "{}" asks for only cubin or only PTX, but every architecture gets both.'.format(setting, suffixed[0]))
     return sorted(names), ""
 
 def _parse_word(setting, given, env):
@@ -59,11 +59,15 @@ def _parse_word(setting, given, env):
             name = _DEFAULTS[setting]
         if not name:
             return [], explain(setting, word)
-        names += _fit(setting, name.split(","), env)
+        names += _fit_to_toolchain(setting, name.split(","), env)
     return names, ""
 
-def _fit(setting, names, env):
-    """Fits what one word names to the toolchain, as far as its meaning allows."""
+def _fit_to_toolchain(setting, names, env):
+    """Adapts the architectures that one word names to the toolchain's versions.
+
+    ON becomes the lowest NVIDIA architecture that CUDA has, and a group such as Blackwell loses the members that
+    the toolchain lacks. If nothing would be left, the names stay, and check_versions refuses them later.
+    """
     if setting == "host_arch":
         return names
     names = [_lowest_nvidia(env.cuda_version) if name == ANY_NVIDIA else name for name in names]

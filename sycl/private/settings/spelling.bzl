@@ -49,11 +49,11 @@ _SPELLINGS = {
     },
 }
 
-def _parts(text):
+def _split_name(text):
     return text.lower().replace("-", " ").replace("_", " ").split(" ")
 
 def _key(text):
-    return "".join(_parts(text))
+    return "".join(_split_name(text))
 
 # What comes before and after a GPU's model in its full name, in the order that it is taken off.
 # None of it changes the architecture of a listed model.
@@ -62,7 +62,7 @@ _VARIANTS = ["gpu", "laptop", "graphics", "generation", "hbm3e", "hbm3", "hbm2e"
 
 def _model(text):
     """Turns "NVIDIA A100-SXM4-80GB" into a100."""
-    parts = _parts(text.lower().replace("(r)", "").replace("(tm)", ""))
+    parts = _split_name(text.lower().replace("(r)", "").replace("(tm)", ""))
     model = "".join([part for part in parts if not (part.endswith("gb") and part[:-2].isdigit())])
     for brand in _BRANDS:
         model = model.removeprefix(brand)
@@ -92,8 +92,8 @@ def listed(setting, word):
     """Returns the canonical name behind a listed spelling or a GPU's name, or "". Case, "-", "_" and spaces do not matter."""
     return _BY_KEY[setting].get(_key(word)) or _BY_MODEL.get(setting, {}).get(_model(word), "")
 
-def slip_of(setting, word):
-    """Finds the spelling that a word is a slip of the fingers for.
+def correct_typo(setting, word):
+    """Finds the spelling that a word is a typo for: "hopper" for "hoper".
 
     A name with other digits, or a short one with another letter, is most often another device, and gives none.
 
@@ -104,10 +104,10 @@ def slip_of(setting, word):
     Returns:
       The spelling, or "" if there is none or they differ in meaning.
     """
-    near = {name: text for text, name in _SPELLINGS[setting].items()[::-1] if _is_slip(_key(word), _key(text))}
+    near = {name: text for text, name in _SPELLINGS[setting].items()[::-1] if _is_typo(_key(word), _key(text))}
     return near.values()[0] if len(near) == 1 else ""
 
-def _is_slip(a, b):
+def _is_typo(a, b):
     if abs(len(a) - len(b)) > 1:
         return False
     start = _common_length(a, b)

@@ -5,12 +5,10 @@ They are defined in toolchain/internal/features.
 
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("//sycl/private:catalogue.bzl", "ACTIONS", "FEATURES")
+load("//sycl/private:catalogue.bzl", "FEATURES")
 load(":per_file_copt.bzl", "WRITE_FLAGS")
 
 visibility("//sycl/...")
-
-SYCL_ACTIONS = ACTIONS
 
 def _features():
     return [

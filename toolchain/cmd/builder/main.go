@@ -1,4 +1,5 @@
-// Builder does the work inside the actions of the SYCL rules. It is no public
+// Builder does the work inside the actions of the SYCL rules: each runs it with one
+// verb, which package toolchain/internal/builder carries out. It is no public
 // interface: its verbs and flags change together with the rules.
 package main
 

@@ -9,11 +9,11 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/image"
 )
 
-// limits bound what some kernels take of some architectures. A negative one is not checked.
+// limits are the most registers and spills that kernels may have. A negative limit is not checked.
 type limits struct {
 	MaxRegisters  int `json:"max_registers"`
 	MaxSpillBytes int `json:"max_spill_bytes"`
-	// Kernels are parts of names. Like Architectures, they select all if there are none.
+	// The limits apply to the kernels whose names contain one of Kernels, on Architectures. An empty list selects all.
 	Kernels       []string `json:"kernels"`
 	Architectures []string `json:"architectures"`
 }

@@ -50,7 +50,7 @@ copy of it that a device pass reads faster.`,
 	return cmd
 }
 
-// printPasses gives one entry to the passes of a source that went alike.
+// printPasses prints the passes by target. Those of one source that had the same outcome share a line.
 func printPasses(w io.Writer, passes []explain.Pass) error {
 	var outcomes []explain.Pass
 	names, count, repeated := map[explain.Pass][]string{}, map[string]int{}, 0
@@ -74,7 +74,7 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 			if o.Bodies != "" {
 				fmt.Fprintf(&text, "  host passes compile the bodies of kernels: %s\n", printable(o.Bodies))
 			}
-			if header, sources := explain.HeaderThatWouldPay(passes, o.Target); sources > 1 {
+			if header, sources := explain.SuggestHeader(passes, o.Target); sources > 1 {
 				fmt.Fprintf(&text, "  %d sources reach SYCL through %s: name that file in the target's precompiled_header\n", sources, printable(header))
 			}
 		}

@@ -11,7 +11,7 @@ var (
 	generic = Range{Since: "2025.3"}
 )
 
-var amdDevices = of(AMD, []Device{
+var amdDevices = withBackend(AMD, []Device{
 	{Name: "gfx700", Family: "GCN2", Target: "amd_gpu_gfx700"},
 	{Name: "gfx701", Family: "GCN2", Target: "amd_gpu_gfx701"},
 	{Name: "gfx702", Family: "GCN2", Target: "amd_gpu_gfx702"},

@@ -132,8 +132,8 @@ func (d Device) Number() int {
 	return 0
 }
 
-// of completes a backend's table.
-func of(backend Backend, devices []Device) []Device {
+// withBackend sets the Backend of each device in a table.
+func withBackend(backend Backend, devices []Device) []Device {
 	for i := range devices {
 		devices[i].Backend = backend
 	}

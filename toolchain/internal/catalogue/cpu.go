@@ -5,7 +5,7 @@ package catalogue
 const DefaultCPU = "avx2"
 
 // The values of opencl-aot's -march option.
-var cpuDevices = of(CPU, []Device{
+var cpuDevices = withBackend(CPU, []Device{
 	{Name: "sse4.2", Products: "any CPU with SSE4.2", Aliases: list("sse42", "sse4_2")},
 	{Name: "avx", Products: "any CPU with AVX"},
 	{Name: "avx2", Products: "any CPU with AVX2"},

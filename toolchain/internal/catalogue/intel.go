@@ -3,7 +3,7 @@ package catalogue
 // IntelJIT is Kokkos's name for "any Intel GPU", which means SPIR-V.
 const IntelJIT = "INTEL_GEN"
 
-var intelDevices = of(Intel, []Device{
+var intelDevices = withBackend(Intel, []Device{
 	{Name: "bdw", IPVersion: "8.0.0", Family: "Gen8", Products: "Broadwell", Target: "intel_gpu_bdw"},
 	{Name: "skl", IPVersion: "9.0.9", Family: "Gen9", Products: "Skylake", Target: "intel_gpu_skl"},
 	{Name: "kbl", IPVersion: "9.1.9", Family: "Gen9", Products: "Kaby Lake", Target: "intel_gpu_kbl"},

@@ -4,7 +4,7 @@ package catalogue
 // no longer has it.
 const DefaultNVIDIA = "sm_50"
 
-var nvidiaDevices = of(NVIDIA, []Device{
+var nvidiaDevices = withBackend(NVIDIA, []Device{
 	{Name: "sm_30", Family: "Kepler", Products: "GTX 680", Aliases: list("KEPLER30"), CUDA: Range{Before: "11.0"}},
 	{Name: "sm_32", Family: "Kepler", Products: "Tegra K1", Aliases: list("KEPLER32"), CUDA: Range{Before: "11.0"}},
 	{Name: "sm_35", Family: "Kepler", Products: "K20, K40", Aliases: list("KEPLER35"), CUDA: Range{Before: "12.0"}},

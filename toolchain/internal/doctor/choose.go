@@ -29,7 +29,7 @@ type Choice struct {
 }
 
 // choose returns what device does with each kernel in images, which are in the
-// order of their registration. Kernels that fare alike share a Choice.
+// order of their registration. Kernels with the same outcome share a Choice.
 func choose(device Device, cpuFlags []string, images []image.Image) []Choice {
 	var kernels []image.Kernel
 	candidates := map[image.Kernel][]*image.Image{}

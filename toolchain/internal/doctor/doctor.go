@@ -81,9 +81,9 @@ func (r *Report) runtime() syclRuntime {
 	case r.Program != nil && r.Program.libsycl != "":
 		return runtimeOf(r.Program.libsycl)
 	case r.Toolchain != nil:
-		return syclRuntime{lister: firstProgram(filepath.Join(r.Toolchain.Compiler.Root, "bin/sycl-ls")), env: r.Toolchain.runtimeEnv}
+		return syclRuntime{syclLs: firstProgram(filepath.Join(r.Toolchain.Compiler.Root, "bin/sycl-ls")), env: r.Toolchain.runtimeEnv}
 	}
-	return syclRuntime{lister: firstProgram("sycl-ls")}
+	return syclRuntime{syclLs: firstProgram("sycl-ls")}
 }
 
 // Healthy reports whether none of the problems is an error.

@@ -41,7 +41,7 @@ func TestWhyAGPUIsNotSeen(t *testing.T) {
 		},
 		"no driver":  {machine{adapters: []Adapter{{Name: "cuda", Loaded: true}}}, []string{"Install NVIDIA's driver"}},
 		"filtered":   {machine{filter: "ONEAPI_DEVICE_SELECTOR=opencl:*"}, []string{"Unset or change ONEAPI_DEVICE_SELECTOR"}},
-		"no sycl-ls": {machine{listError: errNoLister}, []string{Warning, "on PATH"}},
+		"no sycl-ls": {machine{listError: errNoSyclLs}, []string{Warning, "on PATH"}},
 		"crash":      {machine{listError: errors.New("signal: aborted")}, []string{Error, "signal: aborted"}},
 	} {
 		if test.devices == nil {

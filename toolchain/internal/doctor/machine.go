@@ -55,11 +55,11 @@ func probeMachine(ctx context.Context, runtime syclRuntime) machine {
 	return m
 }
 
-// ask fills in what the runtime says, or failing that what its files do.
+// ask fills in the devices and adapters that sycl-ls lists. Without sycl-ls, it lists the adapters' files.
 func (m *machine) ask(ctx context.Context, runtime syclRuntime) {
 	m.runtimeDir = runtime.dir
-	if runtime.lister == "" {
-		m.adapters, m.listError = runtime.adapterFiles(), errNoLister
+	if runtime.syclLs == "" {
+		m.adapters, m.listError = runtime.adapterFiles(), errNoSyclLs
 		return
 	}
 	m.devices, m.adapters, m.listError = runtime.list(ctx)
@@ -70,7 +70,7 @@ func (r *Report) checkMachine(m machine) {
 	r.Runtime, r.RuntimeAsked = m.runtimeDir, m.listError == nil
 	unfilter := fmt.Sprintf("Unset or change %s, which hides devices.", m.filter)
 	switch {
-	case m.listError == errNoLister:
+	case m.listError == errNoSyclLs:
 		r.add(Warning, "The SYCL runtime was not asked for its devices, as there is no sycl-ls.",
 			"Name a program that these rules built, run this in a workspace, or put the compiler's bin directory on PATH.")
 	case m.listError != nil:
@@ -105,7 +105,7 @@ func (r *Report) checkMachine(m machine) {
 		absent := adapter == Adapter{Name: v.adapter} && m.filter == ""
 
 		// If the runtime was not asked, only the lack of a file is known.
-		if adapter.Fatal || m.listError != nil && !(absent && m.listError == errNoLister && m.runtimeDir != "") {
+		if adapter.Fatal || m.listError != nil && !(absent && m.listError == errNoSyclLs && m.runtimeDir != "") {
 			continue
 		}
 		addAdapter := fmt.Sprintf("Get libur_adapter_%s.so.0 for this version of the runtime, and list it in the adapters of the toolchain in MODULE.bazel. "+

@@ -104,7 +104,7 @@ func (r *Report) checkProgram(cpuFlags []string) {
 	}
 }
 
-// checkConfiguration holds the devices against what the settings would build.
+// checkConfiguration checks that each device could run what the settings would build. It serves when no program is given.
 func (r *Report) checkConfiguration(cpuFlags []string) {
 	images := r.Toolchain.images()
 	for _, device := range r.Devices {

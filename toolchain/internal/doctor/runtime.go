@@ -15,10 +15,10 @@ import (
 // A syclRuntime is an installation of the SYCL runtime. It is asked in a process
 // of its own, by the sycl-ls that was built for it, since an adapter can crash or hang.
 type syclRuntime struct {
-	// dir holds libsycl. It is empty if only the lister is known.
+	// dir holds libsycl. It is empty if only sycl-ls is known.
 	dir    string
-	lister string
-	// env makes the lister see what a program does.
+	syclLs string
+	// env makes sycl-ls see what a program does.
 	env []string
 }
 
@@ -27,9 +27,9 @@ func runtimeOf(libsycl string) syclRuntime {
 	dir := filepath.Dir(libsycl)
 	r := syclRuntime{dir: dir, env: []string{"LD_LIBRARY_PATH=" + strings.TrimSuffix(dir+":"+os.Getenv("LD_LIBRARY_PATH"), ":")}}
 
-	// The rules put the lister beside the library. Under bazel-bin that is a link into the compiler's lib.
+	// The rules put sycl-ls beside the library. Under bazel-bin that is a link into the compiler's lib.
 	real, _ := filepath.EvalSymlinks(libsycl)
-	r.lister = firstProgram(filepath.Join(dir, "sycl-ls"), filepath.Join(real, "../../bin/sycl-ls"), "sycl-ls")
+	r.syclLs = firstProgram(filepath.Join(dir, "sycl-ls"), filepath.Join(real, "../../bin/sycl-ls"), "sycl-ls")
 
 	// As sycl/private/dpcpp/runtime/cpu_device.c does.
 	for _, offer := range []struct{ file, variable string }{{"librules_sycl_opencl.so", "OCL_ICD_VENDORS"}, {"libintelocl.so", "OCL_ICD_FILENAMES"}} {
@@ -90,7 +90,7 @@ func (r syclRuntime) list(ctx context.Context) ([]Device, []Adapter, error) {
 }
 
 func (r syclRuntime) listWith(ctx context.Context, env ...string) ([]Device, []Adapter, error) {
-	stdout, stderr, err := runTool(ctx, slices.Concat(r.env, env), r.lister, "--verbose")
+	stdout, stderr, err := runTool(ctx, slices.Concat(r.env, env), r.syclLs, "--verbose")
 	return parseDevices(stdout), parseAdapters(stderr), err
 }
 
@@ -116,4 +116,4 @@ func (r syclRuntime) adapterFiles() (adapters []Adapter) {
 	return adapters
 }
 
-var errNoLister = errors.New("no sycl-ls")
+var errNoSyclLs = errors.New("no sycl-ls")

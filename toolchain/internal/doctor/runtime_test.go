@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// fakeRuntime has adapters for OpenCL and CUDA, and a lister that does something when it loads the second.
+// fakeRuntime has adapters for OpenCL and CUDA, and a sycl-ls that does something when it loads the second.
 func fakeRuntime(t *testing.T, onCUDA string) syclRuntime {
 	t.Setenv("PATH", "/usr/bin:/bin")
 	t.Setenv("LD_LIBRARY_PATH", "")
@@ -41,7 +41,7 @@ func TestAnAdapterThatCrashesOrHangsIsNamed(t *testing.T) {
 
 func TestWithoutAListerTheFilesAreJudged(t *testing.T) {
 	runtime := fakeRuntime(t, ":")
-	runtime.lister = ""
+	runtime.syclLs = ""
 	m := machine{hardware: map[string][]string{"cuda_arch": {"sm_90"}, "hip_arch": {"gfx90a"}}}
 	m.ask(t.Context(), runtime)
 	r := new(Report)

@@ -136,10 +136,10 @@ func Parse(text string) (Pass, error) {
 		fields["repeated"] == "true", label("reason"), fields["remedy"], fields["dropped"], fields["bodies"], fields["through"]}, nil
 }
 
-// HeaderThatWouldPay suggests a precompiled_header for a target. Among its sources that used no precompiled header,
+// SuggestHeader suggests a precompiled_header for a target. Among its sources that used no precompiled header,
 // it finds the user's header through which most of them include SYCL, and returns that with their number.
 // If two headers tie, it takes the one that includes the other, since precompiling that saves more.
-func HeaderThatWouldPay(passes []Pass, target string) (header string, sources int) {
+func SuggestHeader(passes []Pass, target string) (header string, sources int) {
 	count := map[string]int{}
 	var chains [][]string
 	for _, pass := range passes {

@@ -42,7 +42,7 @@ func TestReportsAreListedOnce(t *testing.T) {
 	}
 }
 
-func TestTheHeaderThatWouldPayIsTheOneThatMostSourcesShare(t *testing.T) {
+func TestTheSuggestedHeaderIsTheOneThatMostSourcesShare(t *testing.T) {
 	refused := func(through string) Pass { return Pass{Target: "//a", Pass: "host", Header: None, Through: through} }
 	ignored := []Pass{
 		{Target: "//b", Pass: "host", Header: None, Through: "other.h"},
@@ -56,7 +56,7 @@ func TestTheHeaderThatWouldPayIsTheOneThatMostSourcesShare(t *testing.T) {
 		"core.h 3":  {refused("a.h\ncore.h"), refused("b.h\ncore.h"), refused("b.h\ncore.h")},
 		"outer.h 2": {refused("a.h\nouter.h\ninner.h"), refused("outer.h\ninner.h")},
 	} {
-		header, sources := HeaderThatWouldPay(slices.Concat(ignored, passes), "//a")
+		header, sources := SuggestHeader(slices.Concat(ignored, passes), "//a")
 		if got := fmt.Sprint(header, " ", sources); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -1,5 +1,5 @@
 // Package image lists the SYCL device images in an executable, shared library,
-// archive or object file, and what their kernels take of a GPU. It only
+// archive or object file, and the registers and memory that their kernels use. It only
 // reads: no tool and no part of the file is run. The commands inspect, kernels and
 // doctor of syclconfig use it, and so does sycl_images_test.
 package image

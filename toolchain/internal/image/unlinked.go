@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// unlinkedImages returns the device halves of a fat object, as `icpx -fsycl -c`
+// unlinkedImages returns the device bitcode in a fat object, as `icpx -fsycl -c`
 // writes it: a section for each target, which no program loads.
 func (d *decoder) unlinkedImages(file *elfFile) []Image {
 	var images []Image

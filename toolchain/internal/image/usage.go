@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A Usage is what one kernel takes of one architecture, as its compiler recorded it.
+// A Usage is the registers and memory that one kernel uses on one architecture, as its compiler recorded them.
 // A figure that the file does not give is nil.
 type Usage struct {
 	Architecture string `json:"architecture"`

@@ -18,8 +18,8 @@ _LIBRARY_DIRECTORIES = ["lib", "lib64", "lib/x86_64-linux-gnu"]
 # A stub serves the linker and cannot run, so it will do only for a library that programs do not carry.
 _STUB_DIRECTORIES = [directory + "/stubs" for directory in _LIBRARY_DIRECTORIES]
 
-# For the libraries that must match a part of the toolchain, the BUILD file of that part's repository.
-_ANCHORS = {"compiler": "@{}//:BUILD.bazel", "cuda": "@{}_cuda//:BUILD.bazel"}
+# A library that is installed with the compiler or with CUDA is looked for beside it. This gives the BUILD file of that repository.
+_BUILD_FILES = {"compiler": "@{}//:BUILD.bazel", "cuda": "@{}_cuda//:BUILD.bazel"}
 
 def _wheel_library_impl(repository_ctx):
     attr = repository_ctx.attr
@@ -30,7 +30,7 @@ def _wheel_library_impl(repository_ctx):
     install_wheels(repository_ctx, attr.pip, WHEELS[attr.release][attr.library], root)
     found = _find(root, LIBRARIES[attr.library])
 
-    # Most of a wheel is variants and copies.
+    # Most of a wheel is other variants and copies of its libraries, which would only take up room.
     for path in _children(root.get_child("lib")):
         if path not in found.values():
             repository_ctx.delete(path)
@@ -61,15 +61,15 @@ def _installed_library_impl(repository_ctx):
 
 def _places(repository_ctx, library):
     attr = repository_ctx.attr
-    if not attr.anchor:
+    if not attr.beside:
         named = [repository_ctx.workspace_root.get_child(attr.path)] if attr.path else []
         return named + usual_places(repository_ctx, library.variables, [], library.directories)
 
-    # The anchor's repository links to the installation.
-    anchor = repository_ctx.path(attr.anchor).dirname.get_child("include/cuda.h" if library.anchor == "cuda" else "include/sycl")
-    if not anchor.exists:
+    # The repository of the compiler or of CUDA has symbolic links into the installation. Following one finds its root.
+    link = repository_ctx.path(attr.beside).dirname.get_child("include/cuda.h" if library.installed_with == "cuda" else "include/sycl")
+    if not link.exists:
         return []
-    root = anchor.realpath.dirname.dirname
+    root = link.realpath.dirname.dirname
     if root.dirname.basename != "compiler" or not library.component:
         return [root]
 
@@ -128,7 +128,7 @@ def _missing(repository_ctx, what):
     _write(repository_ctx, missing = "{} {}. {}".format(library.title, what, library.remedy))
 
 def _write(repository_ctx, **attributes):
-    toolchain = repository_ctx.attr.toolchain if LIBRARIES[repository_ctx.attr.library].anchor in _ANCHORS else None
+    toolchain = repository_ctx.attr.toolchain if LIBRARIES[repository_ctx.attr.library].installed_with in _BUILD_FILES else None
     write_build(repository_ctx, "//sycl/private:library_files.bzl", "library_files", "files", attributes | {"toolchain": toolchain})
 
 _ATTRS = {
@@ -152,10 +152,10 @@ conda_library = repository_rule(
 installed_library = repository_rule(
     implementation = _installed_library_impl,
     attrs = _ATTRS | {
-        "anchor": attr.label(doc = "The BUILD file of the repository of the library's anchor."),
+        "beside": attr.label(doc = "The BUILD file of the repository of the compiler or toolkit that the library is installed with."),
         "path": attr.string(doc = "A directory that the user has named."),
     },
-    # Look again in each new Bazel server, which costs little: the anchor may have moved.
+    # Look again in each new Bazel server, which costs little: that installation may have moved.
     local = True,
 )
 
@@ -181,7 +181,7 @@ def declare_libraries(repository, conda_version, cuda, rocm_path, pip):
         elif name in CUDA_PACKAGES and cuda.get("conda_version") and not cuda.get("packages"):
             conda_library(version = cuda["conda_version"], **common)
         else:
-            anchor = _ANCHORS.get(library.anchor)
-            installed_library(anchor = anchor.format(repository) if anchor else None, path = rocm_path if library.anchor == "rocm" else "", **common)
+            beside = _BUILD_FILES.get(library.installed_with)
+            installed_library(beside = beside.format(repository) if beside else None, path = rocm_path if library.installed_with == "rocm" else "", **common)
         labels[name] = "@{name}//:files".format(**common)
     return labels

@@ -10,7 +10,7 @@ visibility("//sycl/...")
 
 # These belong to the machine, also where the compiler is installed among the machine's own libraries:
 # the C library, and the drivers of GPUs.
-_OF_THE_MACHINE = ("libc.", "libdl.", "libm.", "libpthread.", "librt.", "libamdhip64.", "libcuda.", "libnvidia-", "libze_loader.")
+_SYSTEM_LIBRARIES = ("libc.", "libdl.", "libm.", "libpthread.", "librt.", "libamdhip64.", "libcuda.", "libnvidia-", "libze_loader.")
 
 # The runtime also names these, but most programs do without them: its kernel compiler, and OpenMP's offloading.
 _OPTIONAL = ("libsycl", "libomp")
@@ -32,7 +32,7 @@ def used_libraries(repository_ctx, driver, libsycl, directories):
         found = {}
         for name in sorted(names):
             for directory in directories:
-                if not name.startswith(_OF_THE_MACHINE) and repository_ctx.path(directory + "/" + name).exists:
+                if not name.startswith(_SYSTEM_LIBRARIES) and repository_ctx.path(directory + "/" + name).exists:
                     found.setdefault(name, directory + "/" + name)
         return found.values()
 
