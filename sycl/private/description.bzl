@@ -1,4 +1,7 @@
-"""Describes the toolchain and settings in force, for syclconfig."""
+"""Describes the toolchain and settings in force, for syclconfig.
+
+`syclconfig doctor` builds //sycl:description and reads the JSON file; see toolchain/internal/doctor/toolchain.go.
+"""
 
 load(":providers.bzl", "SyclContextInfo")
 

@@ -1,4 +1,8 @@
-"""Rules for the build settings, and for the conditions that select() derives from them."""
+"""Rules for the build settings, and for the conditions that select() derives from them.
+
+sycl/BUILD.bazel declares the settings. A key such as //sycl:has_cuda depends on what several of them
+mean, which a config_setting cannot work out, so it compares the value of one of the small rules here.
+"""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load(":devices.bzl", "device_named")

@@ -1,5 +1,8 @@
 """Sorts out the flags that change what a precompiled header says.
 
+Such a flag *shapes* the header: one that was precompiled with -DNDEBUG cannot serve a pass without it. The
+transitions of overrides.bzl and the actions of dpcpp/actions/precompile.bzl go by the lists here.
+
 These lists only decide which header a pass is offered, and so which headers are
 built. Whether it may use that header is for the toolchain's actions to judge.
 """

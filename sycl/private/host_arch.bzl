@@ -1,5 +1,7 @@
 """Gives the C++ toolchain the instruction set that `host_arch` names.
 
+overrides.bzl adds these flags to --copt below a program, and rules/sources.bzl gives them to a target's C sources.
+
 Libraries such as Eigen align their types by macros such as __AVX__, so all code of a program must have the same.
 """
 

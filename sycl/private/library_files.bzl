@@ -1,4 +1,7 @@
-"""The files of one library of //sycl/lib, as its repository lays them out."""
+"""The files of one library of //sycl/lib, as its repository lays them out.
+
+dpcpp/repositories/library.bzl writes a BUILD file that calls this, and vendor_library.bzl makes a C++ library of the result.
+"""
 
 SyclLibraryFilesInfo = provider(
     doc = "The files of one library.",

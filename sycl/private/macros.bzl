@@ -1,4 +1,8 @@
-"""The public macros. Each passes its arguments on to one rule and adds what a rule cannot give itself."""
+"""The public macros. Each passes its arguments on to one rule and adds what a rule cannot give itself.
+
+That is a `target_compatible_with`, which skips the target when SYCL is turned off; the private attributes of
+rules/configuration.bzl; and a test's tags and execution properties. sycl/defs.bzl exports the macros.
+"""
 
 load("@sycl_toolchains//:routing.bzl", "PROPERTY", "VALUES")
 load("//sycl/private/rules:binary.bzl", binary_rule = "sycl_binary", test_rule = "sycl_test")

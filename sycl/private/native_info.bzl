@@ -1,4 +1,7 @@
-"""Carries the architectures that "native" stands for from a repository into analysis."""
+"""Carries the architectures that "native" stands for from a repository into analysis.
+
+repositories/native.bzl probes the machine and declares this target. context.bzl reads it if a setting has the value "native".
+"""
 
 SyclNativeInfo = provider(
     doc = "The architectures of the machine that Bazel runs on.",

@@ -1,4 +1,7 @@
-"""Where SYCL actions put their results."""
+"""Where SYCL actions put their results.
+
+All are below _sycl/TARGET/ in the package's output directory. The actions of both compilers use these functions.
+"""
 
 visibility("//sycl/...")
 

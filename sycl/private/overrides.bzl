@@ -94,7 +94,7 @@ def _program_impl(settings, attr):
     return _encode(overrides) | {_COPT: copts if given[len(given) - len(host):] == host else copts + host}
 
 def _own_prepared_impl(settings, attr):
-    # Targets with the same flags meet in one configuration, and so share its headers.
+    # Targets with the same flags reach the same configuration, and so share its precompiled headers.
     own = flags_worth_a_header(attr)
     return _encode(_with_attributes(settings, attr) | ({"header_flags": own} if own else {}))
 

@@ -1,4 +1,7 @@
-"""Providers: two public ones, and those that the parts of the rules pass to each other."""
+"""The providers of the rules.
+
+sycl/providers.bzl exports SyclInfo and SyclToolchainInfo. The others only pass between the private rules.
+"""
 
 visibility("//sycl/...")
 
@@ -68,7 +71,7 @@ SyclDeviceCodeInfo = provider(
 SyclRuntimeInfo = provider(
     doc = "What a program with SYCL code compiles, links and runs with.",
     fields = {
-        "carry": "A function from a shared library and cc_common's arguments to a LibraryToLink that puts it beside the runtime's, unlinked.",
+        "carry": "A function from a shared library and cc_common's arguments to a LibraryToLink. Programs then carry that library beside the runtime's, without linking it.",
         "compilation_context": "CcCompilationContext with the SYCL headers and <rules_sycl/arch.hpp>.",
         "devices": "For the name of each file that only some devices need, those devices, as `sycl_deployment` names them.",
         "libraries": "LibraryToLink for each shared library of the runtime, the main one first.",

@@ -1,4 +1,8 @@
-"""The toolchain's runtime, for the SYCL rules and for C++ rules."""
+"""The toolchain's runtime, for the SYCL rules and for C++ rules.
+
+//sycl/private:runtime has the toolchain make its runtime linkable, once for a configuration, and every SYCL rule depends on
+it. //sycl:runtime offers the same as a C++ library.
+"""
 
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")

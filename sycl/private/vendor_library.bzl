@@ -1,4 +1,8 @@
-"""The rule behind the targets of //sycl/lib."""
+"""The rule behind the targets of //sycl/lib.
+
+It takes a library's files from the chosen toolchain's repository (library_files.bzl) and provides CcInfo for them.
+If the library is missing, this is where the build fails.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")

@@ -1,4 +1,7 @@
-"""Compiles each source with one call of acpp."""
+"""Compiles each source with one call of acpp.
+
+acpp runs all passes itself and leaves the device code in the host object. rules/objects.bzl calls this through the toolchain.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:catalogue.bzl", "ACTIONS")

@@ -1,4 +1,8 @@
-"""Turns the settings of one configuration into what AdaptiveCpp's action needs."""
+"""Turns the settings of one configuration into what AdaptiveCpp's action needs.
+
+context.bzl calls `configure` once for a configuration, and rules/sources.bzl calls `target_flags` for each target.
+Both refuse the flags and features that AdaptiveCpp cannot honour.
+"""
 
 load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:overrides.bzl", "COPT_FLAGS")

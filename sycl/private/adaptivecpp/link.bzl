@@ -1,4 +1,7 @@
-"""Linking. An object of AdaptiveCpp's registers its own device code, so there is no device link."""
+"""Linking. An object of AdaptiveCpp's registers its own device code, so there is no device link.
+
+What remains is to tell the C++ toolchain's linker about AdaptiveCpp's runtime. rules/objects.bzl calls this after compile.bzl.
+"""
 
 load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:outputs.bzl", "library_path")

@@ -1,4 +1,8 @@
-"""The repository of an installed AdaptiveCpp."""
+"""The repository of an installed AdaptiveCpp.
+
+The module extension declares one for each `sycl.adaptivecpp` tag. It finds the installation, asks acpp
+how it links, and writes a BUILD file with the rule of toolchain.bzl.
+"""
 
 load("//sycl/private/repositories:source.bzl", "SOURCE_ATTRS", "describe", "fetch_source", "usual_places", "watch", "write_build")
 

@@ -1,4 +1,7 @@
-"""The toolchain rule of AdaptiveCpp."""
+"""The toolchain rule of AdaptiveCpp.
+
+repository.bzl declares it. It hands the rules this directory's versions of the seven functions that sycl/private/context.bzl specifies.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:labels.bzl", "label_text")

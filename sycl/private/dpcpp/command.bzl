@@ -48,14 +48,15 @@ def inherited_flags(ctx, toolchain, copts, command):
       command: The result of cc_command.
 
     Returns:
-      A struct of that `command`, the result of cc_flags as `cc`, and the `verdicts` on all these flags.
+      A struct of that `command`, the result of cc_flags as `cc`, and `verdicts`, the file
+      in which the action SyclCheckFlags says which of all these flags the SYCL compiler does not know.
     """
     cc = cc_flags(ctx, command)
     usable = struct(files = cc.files, library = cc.library, others = without_unusable(cc.others))
     return struct(cc = cc, command = command, verdicts = check_flags(ctx, toolchain, command, usable, *[without_unusable(layer[""]) for layer in copts]))
 
 def own_features(ctx):
-    """Returns a value that is equal for rules whose SYCL features are."""
+    """Returns the SYCL features that a rule turns on and off, to compare with those of the whole build."""
     return [name for name in ctx.features if name in FEATURES], [name for name in ctx.disabled_features if name in FEATURES]
 
 def base_commands(ctx, build, inherited, optimized, requested = []):
@@ -69,8 +70,8 @@ def base_commands(ctx, build, inherited, optimized, requested = []):
       requested: More features to request.
 
     Returns:
-      A dict from (action, name of the device target or "host") to a command. That also has two
-      parts of `before`: its `sanitizers`, and its `shape`, the flags that choose a precompiled header.
+      A dict from (action, name of the device target or "host") to a command. Each also has two selections
+      from `before`: `sanitizers`, its -fsanitize flags, and `shape`, the flags that choose a precompiled header.
     """
     if optimized or _optimizes(inherited.cc.others + build.copts[0][""] + build.copts[1][""]):
         requested = requested + ["sycl_explicit_optimization"]

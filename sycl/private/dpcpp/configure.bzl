@@ -1,4 +1,8 @@
-"""Turns the settings of one configuration into what DPC++'s actions need."""
+"""Turns the settings of one configuration into what DPC++'s actions need.
+
+sycl/private/context.bzl calls this once for a configuration. It resolves the device targets, refuses what the toolchain
+cannot build, and works out the command lines that most targets share. The other files here call the result `build`.
+"""
 
 load("//sycl/private:catalogue.bzl", "ACTIONS")
 load("//sycl/private:host_arch.bzl", "sycl_host_flags")

@@ -1,4 +1,8 @@
-"""Where a DPC++ installation keeps the files that each kind of action reads."""
+"""Where a DPC++ installation keeps the files that each kind of action reads.
+
+The macro sycl_toolchain sorts the installation's files into groups, and passes them to the rule of toolchain.bzl.
+The BUILD file that repositories/compiler.bzl writes calls it, and so may a user's.
+"""
 
 load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private/toolchain:missing.bzl", "missing_toolchain")

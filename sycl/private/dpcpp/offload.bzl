@@ -1,4 +1,8 @@
-"""How device targets are named to the compiler driver. syclconfig runs this file too."""
+"""How device targets are named to the compiler driver. syclconfig runs this file too.
+
+For sm_80, say, the driver gets -fsycl-targets=nvidia_gpu_sm_80. The flags themselves are in the
+features (toolchain/internal/features); this file chooses the features and fills in their variables for command.bzl.
+"""
 
 load("//sycl/private:catalogue.bzl", "BACKENDS")
 load("//sycl/private:settings/target.bzl", "device_of")

@@ -1,4 +1,7 @@
-"""Turns OpenMP on for the sources that depend on its runtime."""
+"""Turns OpenMP on for the sources that depend on its runtime.
+
+command.bzl calls this for each target, so that a dependency on //sycl/lib:openmp is all that a user need write.
+"""
 
 visibility("//sycl/...")
 

@@ -1,4 +1,7 @@
-"""Checks before any compile that a toolchain has what a target needs."""
+"""Checks before any compile that a toolchain has what a target needs.
+
+configure.bzl asks for each device target, so that a missing toolkit gives one message and not a failure of every action.
+"""
 
 visibility("//sycl/...")
 

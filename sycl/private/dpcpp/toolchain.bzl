@@ -1,4 +1,8 @@
-"""The toolchain rule of DPC++: Intel's icpx, or intel/llvm."""
+"""The toolchain rule of DPC++: Intel's icpx, or intel/llvm.
+
+layout.bzl declares it with the compiler's files. It hands the rules DPC++'s versions of the seven functions that
+sycl/private/context.bzl specifies, and keeps the files and flags that those read in the field `internal`.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:providers.bzl", "SyclToolchainInfo")

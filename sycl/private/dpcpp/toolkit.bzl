@@ -1,4 +1,7 @@
-"""What one vendor's targets need beside the compiler: CUDA, ROCm's device libraries or ocloc."""
+"""What one vendor's targets need beside the compiler: CUDA, ROCm's device libraries or ocloc.
+
+repositories/toolkits.bzl, or a user's BUILD file, declares a toolkit. toolchain.bzl gives its files to that vendor's actions.
+"""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("//sycl/private:labels.bzl", "label_text")

@@ -1,4 +1,8 @@
-"""Users' flags that the rules must know of, or cannot honour."""
+"""Users' flags that the rules must know of, or cannot honour.
+
+configure.bzl and command.bzl pass every flag through here. A flag may be refused with a message, as -fsycl-targets
+is, or dropped, as -flto is, or kept from device passes, as -fsanitize is.
+"""
 
 visibility("//sycl/...")
 

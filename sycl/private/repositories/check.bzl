@@ -1,4 +1,7 @@
-"""Refuses wrong tags while their place in MODULE.bazel is still known."""
+"""Refuses wrong tags while their place in MODULE.bazel is still known.
+
+extension.bzl calls this before it declares any repository. Given a tag as an argument, fail() prints its file and line.
+"""
 
 visibility("//sycl/...")
 

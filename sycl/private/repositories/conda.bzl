@@ -1,4 +1,8 @@
-"""Installs packages from conda-forge through the user's conda client."""
+"""Installs packages from conda-forge through the user's conda client.
+
+The repositories of the compiler, the toolkits and NVIDIA's libraries use it. A *lock* is a dict from NAME=VERSION=BUILD to
+SHA-256, as in dpcpp/repositories/conda_lock.bzl. With one, exactly those packages are installed; without, the client's solver chooses.
+"""
 
 load("@bazel_skylib//lib:versions.bzl", "versions")
 

@@ -1,4 +1,8 @@
-"""The `sycl` module extension."""
+"""The `sycl` module extension.
+
+A build starts here. The extension reads the tags of MODULE.bazel and declares a repository for each compiler, toolkit
+and library. It fetches none of them: hub.bzl and library_hub.bzl lead a build to those that it needs.
+"""
 
 load("//sycl/private/adaptivecpp:repository.bzl", "adaptivecpp_compiler")
 load("//sycl/private/dpcpp/repositories:compiler.bzl", "sycl_compiler")

@@ -1,4 +1,7 @@
-"""The small repository that registers every toolchain without fetching any, and tells macros how tests are routed."""
+"""The small repository that registers every toolchain without fetching any, and tells macros how tests are routed.
+
+extension.bzl declares it as @sycl_toolchains. Each toolchain in it matches one value of --@rules_sycl//sycl:toolchain.
+"""
 
 visibility("//sycl/...")
 

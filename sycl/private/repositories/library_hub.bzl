@@ -1,4 +1,7 @@
-"""The small repository that leads from a library's name to the chosen toolchain's copy, without fetching any."""
+"""The small repository that leads from a library's name to the chosen toolchain's copy, without fetching any.
+
+extension.bzl declares it as @sycl_libraries. It has an alias for each library, on which the targets of //sycl/lib depend.
+"""
 
 visibility("//sycl/...")
 

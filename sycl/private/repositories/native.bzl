@@ -1,4 +1,8 @@
-"""The repositories that say what "native" stands for on this machine."""
+"""The repositories that say what "native" stands for on this machine.
+
+Both run settings/probe.bzl. @sycl_native also looks for GPUs, and is fetched only if a setting has that value.
+@sycl_host_cpu serves host_arch.bzl, whose code runs in a transition and so cannot depend on a target.
+"""
 
 load("//sycl/private:settings/probe.bzl", "TIMEOUT_SECONDS", "host_cpu", "probe")
 

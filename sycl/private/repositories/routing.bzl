@@ -1,4 +1,8 @@
-"""The tag that says how a cluster tells its GPU workers apart."""
+"""The tag that says how a cluster tells its GPU workers apart.
+
+This is `sycl.test_routing`. extension.bzl has hub.bzl write its values to a file, from which the macro
+sycl_test takes the `exec_properties` of a test that needs a GPU.
+"""
 
 load("//sycl/private:devices.bzl", "DEVICES")
 

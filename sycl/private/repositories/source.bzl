@@ -1,4 +1,8 @@
-"""Where a compiler or toolkit comes from: conda-forge, archives, or an installation on the machine."""
+"""Where a compiler or toolkit comes from: conda-forge, archives, or an installation on the machine.
+
+The repository rules of both compilers and of the toolkits share these functions. Such a rule calls `fetch_source`,
+searches `usual_places` if the user named no source, and ends with `write_build`.
+"""
 
 load(":conda.bzl", "install_conda", "merge_into")
 

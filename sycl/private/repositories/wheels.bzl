@@ -1,4 +1,7 @@
-"""Unpacks Python wheels that pip downloads, so that the user's settings for pip apply."""
+"""Unpacks Python wheels that pip downloads, so that the user's settings for pip apply.
+
+Intel publishes oneMKL and its other libraries as wheels. dpcpp/repositories/library.bzl uses those with sycl.conda.
+"""
 
 load(":conda.bzl", "install_conda")
 

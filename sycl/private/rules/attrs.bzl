@@ -1,4 +1,7 @@
-"""The attributes that the rules share."""
+"""The attributes that the rules share.
+
+library.bzl, binary.bzl and the others add their own to COMMON_ATTRS. docs/rules.md is generated from the `doc` strings.
+"""
 
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//sycl/private:context.bzl", "CC_TOOLCHAIN_ATTRS")

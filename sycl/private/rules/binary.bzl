@@ -1,4 +1,7 @@
-"""The rules behind sycl_binary and sycl_test."""
+"""The rules behind sycl_binary and sycl_test.
+
+As for a library, sources.bzl sorts the files and objects.bzl has them compiled. Then program.bzl links the result.
+"""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")

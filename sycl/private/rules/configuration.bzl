@@ -1,7 +1,12 @@
-"""How a target reaches the context and the prepared results of its configuration.
+"""How a target reaches the settings and the precompiled headers of its configuration, which ../context.bzl works out.
 
-A transition on an attribute runs for every target, and is slow even if it changes nothing.
-So the macros set such an attribute only where it may change something.
+A target that has attributes such as `cuda_arch`, or flags that need a precompiled header of their own, reaches them
+through a transition. But a transition on an attribute runs for every target, and is slow even if it changes nothing.
+So the macros set such an attribute only where it may change something:
+
+    shared_settings  no transition; most targets have only this
+    own_settings     in its place, if the target has architecture attributes or `jit`
+    own_prepared     as well, if the target's flags may call for other precompiled headers
 """
 
 load("//sycl/private:header_flags.bzl", "may_shape_a_header")

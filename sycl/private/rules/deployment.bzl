@@ -1,4 +1,7 @@
-"""A program or a shared library, and its runtime, as one directory."""
+"""The rule sycl_deployment, which copies a program or a shared library, with its runtime, into one directory.
+
+This file chooses the files and their paths. The builder's verb `deploy` copies them; see toolchain/internal/builder/deploy.
+"""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
@@ -126,7 +129,7 @@ def _headers(target):
     context = target[CcInfo].compilation_context
     headers = context.headers.to_list() if SyclRuntimeInfo in target else context.direct_public_headers + context.direct_textual_headers
 
-    # The guard that the C++ rules get in place of one of SYCL's headers needs Bazel's order of directories.
+    # The header in dpcpp/for_cxx replaces one of SYCL's. That works only with Bazel's order of include directories, so it is not shipped.
     headers = [file for file in headers if "/dpcpp/for_cxx/" not in file.path]
 
     # With strip_include_prefix or include_prefix, a header is there under its old name too.

@@ -1,4 +1,8 @@
-"""Carries device code up the graph, through plain C++ libraries too."""
+"""Carries device code up the graph, through plain C++ libraries too.
+
+A device link needs the bitcode of the `rdc` libraries below it, and CcInfo has no room for that. So SYCL rules provide
+SyclDeviceCodeInfo, and an aspect adds it to the other rules in their `deps`.
+"""
 
 load("//sycl/private:providers.bzl", "SyclDeviceCodeInfo", "SyclPrecompiledHeaderInfo")
 

@@ -1,4 +1,7 @@
-"""A test that asserts which architectures a target ships, and what its kernels take of them."""
+"""The rule sycl_images_test, which asserts the architectures that a target ships, and limits its kernels' registers and spills.
+
+It writes the expectation to a JSON file. The test's program, toolchain/cmd/checkimages, compares the built files with that.
+"""
 
 load("//sycl/private:devices.bzl", "TEST_ENVIRONMENT")
 load("//sycl/private:labels.bzl", "label_text")

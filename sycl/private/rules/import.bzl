@@ -1,4 +1,7 @@
-"""The rule behind sycl_import."""
+"""The rule behind sycl_import.
+
+It is library.bzl with prebuilt files in the place of sources: the toolchain takes the bitcode out of them, and links that as usual.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")

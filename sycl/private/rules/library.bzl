@@ -1,4 +1,8 @@
-"""The rule behind sycl_library."""
+"""The rule behind sycl_library.
+
+sources.bzl sorts the target's files, and objects.bzl has the toolchain compile them and link their device code.
+This file archives the objects and provides CcInfo, so that any C++ rule can depend on the library.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")

@@ -1,4 +1,7 @@
-"""Has the toolchain turn a target's sources into objects."""
+"""Has the toolchain turn a target's sources into objects.
+
+Libraries, imports and programs come here after sources.bzl. This calls the toolchain's `compile` and `link`; see ../context.bzl.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:providers.bzl", "SyclInfo")

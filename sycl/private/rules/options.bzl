@@ -1,4 +1,7 @@
-"""Expands the flags and macros in a target's attributes as the C++ rules do."""
+"""Expands the flags and macros in a target's attributes as the C++ rules do.
+
+sources.bzl calls this first. The toolchain's `target_flags` gets the result as `options`.
+"""
 
 load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:overrides.bzl", "VENDORS")
@@ -42,7 +45,7 @@ def expand(ctx, attribute, value):
         return value
     targets = {target.label: target for name in _LOCATION_ATTRIBUTES for target in getattr(ctx.attr, name, [])}
 
-    # Piece by piece, as "$$(location ...)" is no reference.
+    # "$$" is a literal dollar sign, also before "(location ...)", so the text between those is expanded piece by piece.
     return "$".join([
         ctx.expand_make_variables(attribute, ctx.expand_location(piece, targets.values()), {"BINDIR": ctx.bin_dir.path, "GENDIR": ctx.bin_dir.path})
         for piece in value.split("$$")

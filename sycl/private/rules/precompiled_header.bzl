@@ -1,4 +1,7 @@
-"""The rule behind sycl_precompiled_header."""
+"""The rule behind sycl_precompiled_header.
+
+It has the toolchain precompile the header for each pass. sources.bzl hands the results to the targets that name this one.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")

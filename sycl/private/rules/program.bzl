@@ -1,4 +1,7 @@
-"""Links a program or a shared library with the user's C++ toolchain."""
+"""Links a program or a shared library with the user's C++ toolchain.
+
+This is the last step of binary.bzl. By now the device images are in ordinary objects.
+"""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")

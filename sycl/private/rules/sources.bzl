@@ -1,4 +1,7 @@
-"""Sorts a target's files, and leaves to the C++ rules' own machinery all that is not SYCL."""
+"""Sorts a target's files, and leaves to the C++ rules' own machinery all that is not SYCL.
+
+Every rule that compiles starts here. The result's `compilation` is what the toolchain's functions take; see ../context.bzl.
+"""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
@@ -131,7 +134,7 @@ def _layering(ctx, cc, sources, exported, runtime):
     )
 
 def _is_instrumented(ctx):
-    """Says whether to count a target's lines. As in C++, that of a direct dependency's headers is reason enough."""
+    """Says whether to instrument a target for coverage. As in C++, it is enough that a direct dependency is, whose headers it may compile."""
     return ctx.configuration.coverage_enabled and (
         ctx.coverage_instrumented() or any([ctx.coverage_instrumented(dep) for dep in ctx.attr.deps])
     )

@@ -1,4 +1,8 @@
-"""The feature that gives a program and its SYCL libraries one device link."""
+"""The feature that gives a program and its SYCL libraries one device link.
+
+Each library describes itself with `as_member`, whether or not the feature is on. A program that has the feature links the bitcode
+of those *members* with its own, and takes only their host objects, so that the images of their own device links stay out.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 

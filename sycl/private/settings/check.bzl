@@ -1,4 +1,7 @@
-"""Refuses targets that the toolchain cannot build or the runtime cannot tell apart."""
+"""Refuses targets that the toolchain cannot build or the runtime cannot tell apart.
+
+parse.bzl and ../settings.bzl call these once the names are known. Each check returns a message, or "" if all is well.
+"""
 
 load(":settings/target.bzl", "device_of", "processor_of")
 load(":settings/words.bzl", "is_number")

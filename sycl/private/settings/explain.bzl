@@ -1,4 +1,7 @@
-"""Says why a word is no value of a setting."""
+"""Says why a word is no value of a setting.
+
+parse.bzl calls this when name.bzl does not know a word. It suggests the right setting or the nearest spelling, if there is one.
+"""
 
 load(":catalogue.bzl", "DEVICES", "RETIRED_HOSTS")
 load(":settings/name.bzl", "amd_processor_modes", "canonical", "sm_form")

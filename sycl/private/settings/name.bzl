@@ -1,4 +1,8 @@
-"""The canonical name behind a word, be it listed or newer than the catalogue."""
+"""The canonical name behind a word, be it listed or newer than the catalogue.
+
+Each architecture has one canonical name: that of "A100", "8.0" and "compute_80" is sm_80. parse.bzl asks here
+for each word. spelling.bzl has the listed spellings, and this file adds the forms that follow a pattern.
+"""
 
 load(":catalogue.bzl", "AMD_MODES", "DEVICES")
 load(":settings/spelling.bzl", "listed")

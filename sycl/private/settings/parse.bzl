@@ -1,4 +1,8 @@
-"""Reads the values of one setting."""
+"""Reads the values of one setting.
+
+../settings.bzl calls this for each setting. It splits the value into words (words.bzl), finds the canonical name
+of each (name.bzl), and works out what ON and "native" stand for.
+"""
 
 load(":catalogue.bzl", "DEFAULT_CPU", "DEFAULT_NVIDIA", "DEVICES")
 load(":settings/check.bzl", "check_versions", "removed")

@@ -1,4 +1,7 @@
-"""Finds the architectures of this machine's GPUs and CPU."""
+"""Finds the architectures of this machine's GPUs and CPU.
+
+Bazel runs this for the value "native" (../repositories/native.bzl), and `syclconfig detect` runs it too.
+"""
 
 load(":catalogue.bzl", "INTEL_PCI_IDS", "SIGNATURES")
 load(":settings/name.bzl", "canonical")

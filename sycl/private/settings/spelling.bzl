@@ -1,4 +1,8 @@
-"""The listed ways to write the values of each setting."""
+"""The listed ways to write the values of each setting.
+
+The tables are made from the catalogue's names, aliases, groups and GPU models. name.bzl looks words up in
+them, and explain.bzl searches them for the word that a typo was meant to be.
+"""
 
 load(":catalogue.bzl", "BACKENDS", "DEFAULT_CPU", "DEFAULT_NVIDIA", "DEVICES", "GROUPS", "HOSTS", "INTEL_JIT")
 

@@ -1,4 +1,7 @@
-"""Device targets: one kind of device code in a program."""
+"""Device targets: one kind of device code in a program.
+
+../settings.bzl turns each canonical name into such a struct. The toolchains register their passes and device links for each.
+"""
 
 load(":catalogue.bzl", "BACKENDS", "DEVICES")
 

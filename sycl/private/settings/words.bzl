@@ -1,4 +1,8 @@
-"""Splits the raw items of a setting into words."""
+"""Splits the raw items of a setting into words.
+
+This is the first step in reading a setting. An *item* is one use of the flag or one element of the attribute, such
+as "sm_80,RTX 4090". A *word* is one value in it, here "sm_80" and "RTX 4090".
+"""
 
 load(":settings/spelling.bzl", "listed")
 

@@ -1,4 +1,8 @@
-"""Builds the program that SYCL actions run."""
+"""Builds the program that SYCL actions run.
+
+That is the *builder*, whose source is in toolchain/internal/builder. Every user's first build compiles it, so
+one `go build` does that: a go_binary would first compile Go's whole standard library.
+"""
 
 load("//sycl/private:overrides.bzl", "reset_transition")
 

@@ -1,4 +1,7 @@
-"""Asks the user's C++ toolchain how it would compile a source, and restates that for the SYCL compiler."""
+"""Asks the user's C++ toolchain how it would compile a source, and restates that for the SYCL compiler.
+
+Both compilers' configure.bzl use this, so that SYCL sources see the standard library and the macros of the C++ that they are linked with.
+"""
 
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain")

@@ -1,6 +1,7 @@
 """The toolchain features that carry the flags of SYCL actions.
 
-They are defined in toolchain/internal/features.
+They are defined in toolchain/internal/features, and reach Starlark through catalogue.bzl. This file puts them into a
+cc_toolchain that is never registered, so that cc_common can turn a target's features into flags.
 """
 
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")

@@ -1,4 +1,7 @@
-"""The toolchain that stands where no compiler was found, so that only builds that need one fail."""
+"""The toolchain that stands where no compiler was found, so that only builds that need one fail.
+
+A compiler's repository declares this in place of a real toolchain. ../context.bzl then reports the reason.
+"""
 
 def _missing_toolchain_impl(ctx):
     return [platform_common.ToolchainInfo(sycl = None, missing = ctx.attr.reason)]

@@ -17,7 +17,7 @@ _MARK = "-rules_sycl-per-file"
 
 _WRITE = 'out=$0; : >"$1"; while [ "$1" != {} ]; do shift; done; shift; for flag; do printf "%%s\\0" "$flag"; done >"$out"'.format(_MARK)
 
-# That compile, for the toolchain in features.bzl.
+# The C++ compile that only writes its flags. features.bzl adds it to its toolchain.
 WRITE_FLAGS = action_config(
     action_name = ACTION_NAMES.cpp_compile,
     enabled = True,
@@ -50,7 +50,7 @@ def _compile_name(ctx, source):
 
 _DirectoryInfo = provider(doc = "Where a configuration keeps its outputs.", fields = ["path"])
 
-output_directory = rule(implementation = lambda ctx: [_DirectoryInfo(path = ctx.bin_dir.path)], doc = "Serves has_per_file_copt.")
+output_directory = rule(implementation = lambda ctx: [_DirectoryInfo(path = ctx.bin_dir.path)], doc = "Tells has_per_file_copt the output directory of a configuration.")
 
 PER_FILE_COPT_ATTRS = {"_without_per_file_copt": attr.label(
     default = "//sycl/private/toolchain:output_directory",

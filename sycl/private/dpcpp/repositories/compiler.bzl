@@ -1,4 +1,8 @@
-"""The repository of one SYCL compiler: oneAPI, conda's packages of it, or intel/llvm."""
+"""The repository of one SYCL compiler: oneAPI, conda's packages of it, or intel/llvm.
+
+The module extension declares one for each `sycl.conda`, `sycl.local` and `sycl.archive` tag. It installs or finds
+the compiler, links its directories into the repository, and writes a BUILD file that calls sycl_toolchain of ../layout.bzl.
+"""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("//sycl/private/dpcpp:layout.bzl", "DRIVERS")

@@ -1,5 +1,8 @@
 """Repositories that give one library of one toolchain one layout, wherever it comes from.
 
+These are the libraries of //sycl/lib, such as oneMKL and cuBLAS; library_table.bzl lists them. One comes from Intel's wheels,
+from conda-forge or from an installation. Its repository has the directories that sycl/private/library_files.bzl reads.
+
 A library that is missing is an error only for the targets that depend on it.
 """
 

@@ -1,4 +1,7 @@
-"""What each library of //sycl/lib is made of, and where an installation keeps it."""
+"""What each library of //sycl/lib is made of, and where an installation keeps it.
+
+library.bzl finds or downloads a library's files by this table.
+"""
 
 visibility("//sycl/...")
 

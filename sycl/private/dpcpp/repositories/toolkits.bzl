@@ -1,5 +1,8 @@
 """Repositories that give CUDA, ROCm's device libraries and ocloc one layout each, wherever they come from.
 
+The module extension declares the three for each compiler. Each writes a BUILD file with a target of ../toolkit.bzl,
+on which the toolchain depends only when the settings name that vendor.
+
 None fails if its toolkit is missing: that is an error only for the builds that need it.
 """
 

@@ -20,10 +20,11 @@ static void name_instructions_of_newer_cpu(void) {
   }
 }
 
-// Every library has a copy, and every host object refers to it so that one is
-// linked. It runs before any constructor that could create a queue.
+// Every SYCL library holds a copy of this file's object. Every host object refers
+// to this symbol, so that one copy is linked.
 __attribute__((weak, visibility("hidden"))) const char rules_sycl_offer_cpu_device = 0;
 
+// This runs before any constructor that could create a queue.
 __attribute__((constructor(101))) static void offer_cpu_device(void) {
   char path[PATH_MAX];
   if (IS_BEFORE_2025) {

@@ -1,4 +1,4 @@
-// Says so when a program has code for a GPU of this machine that the runtime
+// Warns when a program has code for a GPU of this machine that the runtime
 // cannot reach, since the program would otherwise run on the CPU in silence.
 
 #define _GNU_SOURCE
@@ -13,7 +13,7 @@
 
 #define SILENCER "RULES_SYCL_NO_ADAPTER_WARNING"
 
-// Objects with NVIDIA's or AMD's images define these; see the builder's anchor.go. If the
+// Objects with NVIDIA's or AMD's images define these; see the builder's link/wrap.go. If the
 // references were hidden, gold would give a missing one an address other than 0.
 __attribute__((weak, visibility("default"))) extern const char rules_sycl_holds_nvptx64, rules_sycl_holds_amdgcn;
 

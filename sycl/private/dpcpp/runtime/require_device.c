@@ -14,7 +14,7 @@ struct vector {
 };
 struct vector get_platforms(void) __asm__("_ZN4sycl3_V18platform13get_platformsEv");
 
-// Every library has a copy, and every host object refers to this so that one is linked.
+// Every SYCL library holds a copy of this file's object. Every host object refers to this symbol, so that one copy is linked.
 __attribute__((weak, visibility("hidden"))) const char rules_sycl_require_device = 0;
 
 // It runs after cpu_device.c has offered the CPU, and before any constructor that could create a queue.

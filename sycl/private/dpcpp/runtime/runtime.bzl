@@ -1,4 +1,8 @@
-"""Puts the SYCL runtime where Bazel's C++ rules make programs look for shared libraries."""
+"""Puts the SYCL runtime where Bazel's C++ rules make programs look for shared libraries.
+
+sycl/private/runtime.bzl calls this once for a configuration. It also compiles the C files of this directory,
+whose constructors prepare the runtime when a program starts.
+"""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//sycl/private:devices.bzl", "test_environment_reader", "write_test_environment")
@@ -12,7 +16,7 @@ visibility("//sycl/...")
 # The runtime's libraries look for each other in $ORIGIN or in $ORIGIN/../lib, so all go into this one.
 _DIRECTORY = "rules_sycl/lib/"
 
-# What the names start with of the files that only some devices need. Before oneAPI 2025, an adapter was a libpi_*.
+# The files that only some devices need, by the prefixes of their names. Before oneAPI 2025, an adapter was a libpi_*.
 _DEVICES = {
     ("__ocl_svml_", "cl.cfg", "clbltfn", "cllibrary", "libcommon_clang.", "libintelocl.", "libocl_svml_", "libonnxruntime."): ["cpu"],
     ("libpi_cuda", "libur_adapter_cuda"): ["cuda"],
@@ -45,8 +49,8 @@ def runtime(ctx, sycl, cc, architecture_header):
     linked = [file for name, file in files.items() if name.startswith("libumf.")]
     shared = [file for name, file in files.items() if ".so" in name and file not in linked]
 
-    # The others are listed with an empty stand-in for the linker,
-    # because cc_shared_library passes on the libraries of its dependencies but not their runfiles.
+    # Programs must carry the other libraries but not link them. Runfiles will not do, because cc_shared_library passes on
+    # the libraries of its dependencies but not their runfiles. So each is listed as a library whose interface is an empty linker script.
     nothing = ctx.actions.declare_file("nothing.ifso")
     ctx.actions.write(nothing, "/* An empty linker script. */\n")
     carry = lambda file, cc: _library(file, cc, interface_library = nothing, interface_library_symlink_path = _DIRECTORY + nothing.basename)
@@ -93,13 +97,14 @@ def runtime(ctx, sycl, cc, architecture_header):
             **common
         )
 
-    # That flag gives the headers the binary interface of the next major release, and C++ rules above such code need the same.
+    # -fpreview-breaking-changes gives the headers the binary interface of the next major release, and C++ rules above such code need the same.
     return with_libsycl("sycl", main, [], {
         "-fpreview-breaking-changes": with_libsycl("sycl_preview", _library(file, cc), ["__INTEL_PREVIEW_BREAKING_CHANGES"], {})
         for file in previews[:1]
     })
 
 def _library_claim(toolchain, name, cc):
+    """Returns the archive that fails the link of a program that mixes libsycl and libsycl-preview; see library_claim.c."""
     objects = depset(_compile(toolchain, "library_claim.c", cc, variant = name, local_defines = ['LIBRARY="{}"'.format(name)]))
     return cc_common.create_linking_context_from_compilation_outputs(
         name = name + "_claim",

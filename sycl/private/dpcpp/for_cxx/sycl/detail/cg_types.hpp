@@ -2,7 +2,7 @@
 //
 // That compiler makes no device code, so a launch that it compiles can only fail when it runs. Worse, the linker may
 // keep its copy of an inline function in place of a sycl_library's, and break that library. Every launch makes a HostKernel,
-// so this header puts in a class that is an error where the compiler emits its code. A launch in an unused function is none.
+// so this header puts in a class that is an error where the compiler emits its code. A launch in an unused function passes.
 #pragma once
 
 #include_next <sycl/detail/cg_types.hpp>
