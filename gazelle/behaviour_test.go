@@ -115,6 +115,26 @@ func TestBrokenFileKeepsItsRule(t *testing.T) {
 	w.compare(w.buildFiles(), before)
 }
 
+// TestUnevaluatedBuildFileIsNotWritten uses files that seem to lack a load. Gazelle's
+// parser takes a byte-order mark for a part of the first word, and so misses the load there.
+func TestUnevaluatedBuildFileIsNotWritten(t *testing.T) {
+	const load, app = `load("@rules_sycl//sycl:defs.bzl", "sycl_binary")` + "\n", `sycl_binary(name="app", srcs=["app.cpp"])` + "\n"
+	w := newWorkspace(t, files{
+		"bom/BUILD.bazel":   "\xef\xbb\xbf" + load + app,
+		"bom/app.cpp":       syclProgram,
+		"bom/added.cpp":     syclProgram,
+		"wrong/BUILD.bazel": app + "x = 1 + 'a'\n",
+		"wrong/app.cpp":     syclProgram,
+		"wrong/added.cpp":   syclProgram,
+	})
+	before := w.buildFiles()
+	contains(t, w.run(),
+		"//bom: cannot evaluate the build file, so its rules stay as they are",
+		"bom/BUILD.bazel starts with a byte-order mark",
+		"//wrong: cannot evaluate the build file")
+	w.compare(w.buildFiles(), before)
+}
+
 func TestLazyRunReadsOnlyWhatItReaches(t *testing.T) {
 	w := newWorkspace(t, files{
 		"base/base.hpp":      syclHeader,

@@ -109,7 +109,10 @@ func (l *syclLanguage) AfterResolvingDeps(context.Context) {
 		stop(fmt.Sprintf("\"# gazelle:sycl_unresolved error\" applies to %d of these includes", fatal))
 	}
 	for _, f := range l.visited {
-		if l.printing || write.Finish(f, !l.plan.ws.InOtherRepository(f.Pkg)) {
+		// A missing load is no reason to rewrite a file of another repository, or one that could not be evaluated.
+		d := l.plan.ws.Dir(f.Pkg)
+		addLoads := d != nil && d.BuildError == nil
+		if l.printing || write.Finish(f, addLoads) {
 			for _, load := range l.ApparentLoads(l.options.Config.ModuleToApparentName) {
 				buildfile.ReserveLoad(f, load.Name)
 			}

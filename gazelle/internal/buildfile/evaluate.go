@@ -1,6 +1,7 @@
 package buildfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -97,6 +98,9 @@ const evaluationKey = "evaluation"
 
 // execute runs a file of a package. For a .bzl file, run is nil.
 func (e *Evaluator) execute(name, pkg string, src []byte, run *evaluation) (starlark.StringDict, error) {
+	if bytes.HasPrefix(src, []byte("\xef\xbb\xbf")) {
+		return nil, fmt.Errorf("%s starts with a byte-order mark, which Starlark does not allow; save it as UTF-8 without one", name)
+	}
 	options := &syntax.FileOptions{Set: true, GlobalReassign: run != nil}
 	file, err := options.Parse(name, src, 0)
 	if err != nil {

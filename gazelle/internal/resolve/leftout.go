@@ -91,7 +91,7 @@ func (r *resolver) reportUnread(f *scan.File, listed bool) {
 func (r *resolver) reportUnchangeable(pkg *workspace.Dir) {
 	const silence = `silence this with "# gazelle:sycl_generate false"`
 	if pkg.BuildError != nil {
-		r.Warn(report.BadFile, "//"+pkg.Path, "cannot evaluate the build file, so it is left as it is (%v); %s", pkg.BuildError, silence)
+		r.Warn(report.BadFile, "//"+pkg.Path, "cannot evaluate the build file, so its rules stay as they are and new files get none: %v\n\tcorrect that, or %s", pkg.BuildError, silence)
 		return
 	}
 	i := slices.IndexFunc(pkg.Rules, func(rule *workspace.Rule) bool { return rule.UnknownFiles })
