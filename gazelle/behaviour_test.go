@@ -89,14 +89,15 @@ func TestFilesThatCannotBeScanned(t *testing.T) {
 	w.check(syscall.Mkfifo(w.path("links/pipe.cpp"), 0o666))
 
 	contains(t, w.run(),
-		"binary/blob.cpp:1: not scanned: it holds binary data (a NUL byte); it is left out",
-		"wide/utf16.cpp: not scanned: it is UTF-16",
-		"deep/deep.cpp:1001: not scanned: #if is nested more than 1000 deep",
-		"open/comment.cpp:2: not scanned: the comment has no end",
-		`"colon/a:b.cpp": not scanned: its name cannot be part of a label`,
-		"huge/table.hpp: not scanned: it is larger than 32 MiB; add what it includes to the deps",
-		"links/loop.cpp: not scanned: too many levels of symbolic links",
-		"links/pipe.cpp: not scanned: it is not a regular file",
+		"binary/blob.cpp:1: cannot scan it for includes: it holds binary data (a NUL byte); it gets no rule",
+		`add "# gazelle:exclude blob.cpp" to binary/BUILD.bazel`,
+		"wide/utf16.cpp: cannot scan it for includes: it is UTF-16",
+		"deep/deep.cpp:1001: cannot scan it for includes: #if is nested more than 1000 deep",
+		"open/comment.cpp:2: cannot scan it for includes: the comment has no end",
+		`"colon/a:b.cpp": it gets no rule, since its path cannot be part of a label; rename it`,
+		"huge/table.hpp: cannot scan it for includes: it is larger than 32 MiB; correct it, or add the libraries that it includes to the deps",
+		"links/loop.cpp: cannot scan it for includes: too many levels of symbolic links",
+		"links/pipe.cpp: cannot scan it for includes: it is not a regular file",
 		"links/up: this symbolic link forms a loop")
 	got := w.buildFiles()
 	contains(t, got["app/BUILD.bazel"], "sycl_binary(", `deps = ["//huge"]`)
@@ -111,7 +112,7 @@ func TestBrokenFileKeepsItsRule(t *testing.T) {
 	w.run()
 	before := w.buildFiles()
 	w.write(files{"app/app.cpp": "#if HALF_WRITTEN\n"})
-	contains(t, w.run(), "app/app.cpp:1: not scanned: #if has no #endif")
+	contains(t, w.run(), "app/app.cpp:1: cannot scan it for includes: #if has no #endif")
 	w.compare(w.buildFiles(), before)
 }
 

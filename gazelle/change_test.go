@@ -232,6 +232,6 @@ func TestWrongFilesStopTheRun(t *testing.T) {
 	})
 	contains(t, w.fail(),
 		"a/BUILD.bazel: gazelle:sycl_compile_commands: a/missing.json: there is no such file",
-		"b/db.json: entry 1 (gone.cpp): there is no such file",
-		"cannot use the index c/index.json: the entry for fmt/core.h")
+		"b/db.json: entry 1 (gone.cpp): there is no such source",
+		"c/BUILD.bazel: cannot use the index file c/index.json: the entry for fmt/core.h")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (l *syclLanguage) RegisterFlags(flags *flag.FlagSet, _ string, _ *config.Config) {
-	flags.BoolVar(&l.verbose, report.VerboseFlag, false, "print every warning of the SYCL language, and every file that a message counts")
+	flags.BoolVar(&l.verbose, report.VerboseFlag, false, "print every warning of the SYCL language, where similar ones would be counted, and every file that a message is about")
 }
 
 // CheckFlags notes which directories Gazelle was asked to update.

@@ -106,7 +106,8 @@ func (l *syclLanguage) AfterResolvingDeps(context.Context) {
 		log.Print(message)
 	}
 	if fatal > 0 {
-		stop(fmt.Sprintf("\"# gazelle:sycl_unresolved error\" applies to %d of these includes", fatal))
+		stop(fmt.Sprintf(`%s above could not be resolved, which "# gazelle:sycl_unresolved error" forbids; `+
+			`do what each message says, or change "error" to "warn"`, report.Count(fatal, "include")))
 	}
 	for _, f := range l.visited {
 		// A missing load is no reason to rewrite a file of another repository, or one that could not be evaluated.

@@ -32,7 +32,7 @@ func Parse(text []byte) (Index, error) {
 			text, _ := value.(string)
 			l, err := label.Parse(text)
 			if err != nil || l.Relative {
-				return nil, fmt.Errorf("the entry for %s has %#v, which is not an absolute label", header, value)
+				return nil, fmt.Errorf(`the entry for %s has %#v, which is not an absolute label such as "@fmt//:fmt"`, header, value)
 			}
 			index[header] = append(index[header], l)
 		}

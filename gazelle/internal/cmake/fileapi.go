@@ -72,7 +72,7 @@ func (b *Build) ask() (model codemodel, tools toolchains, err error) {
 		os.WriteFile(filepath.Join(query, "codemodel-v2"), nil, 0o666),
 		os.WriteFile(filepath.Join(query, "toolchains-v1"), nil, 0o666),
 	); err != nil {
-		return model, tools, fmt.Errorf("cannot leave a query for CMake in the build directory: %w", err)
+		return model, tools, fmt.Errorf("cannot write a query for CMake into the build directory; make it writable: %w", err)
 	}
 	if _, err := output(b.dir, nil, cmake, b.dir); err != nil {
 		return model, tools, fmt.Errorf("CMake could not configure the build again. Run this command in the environment that first configured it.\n%w", err)
@@ -91,7 +91,7 @@ func (b *Build) ask() (model codemodel, tools toolchains, err error) {
 		}
 	}
 	if err != nil {
-		return model, tools, fmt.Errorf("cannot read CMake's reply: %w", err)
+		return model, tools, fmt.Errorf("cannot read CMake's description of the build; delete %s, and run the command again: %w", filepath.Join(b.dir, ".cmake/api/v1/reply"), err)
 	} else if replies["toolchains-v1"].JSONFile == "" {
 		return model, tools, fmt.Errorf("%s is too old to describe the build; configure with CMake 3.20 or later", cmake)
 	}

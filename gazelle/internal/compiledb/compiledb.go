@@ -105,13 +105,13 @@ func parse(text []byte, dir, root string) (*Database, error) {
 	}
 	switch _, err := decoder.Token(); {
 	case err != nil:
-		return nil, fmt.Errorf("it breaks off after entry %d", count)
+		return nil, fmt.Errorf("it breaks off after entry %d; generate it again", count)
 	case decoder.More():
 		return nil, fmt.Errorf("text follows the array, after entry %d; merge several databases into one array", count)
 	case count == 0:
-		return nil, errors.New("it has no entries; Bear records only what is compiled, so clean the old build first")
+		return nil, errors.New(`it has no entries; Bear records only what is compiled, so run "make clean" before "bear -- make"`)
 	case l.db.Commands == nil && l.db.Skipped != nil:
-		return nil, fmt.Errorf("none of its sources is in this workspace: entry 1 is %s; configure the old build from this tree", l.db.Skipped[0])
+		return nil, fmt.Errorf("none of its sources is in this workspace: entry 1 is %s; generate it again from the sources in this workspace", l.db.Skipped[0])
 	}
 	l.moveToBazelrc()
 	return &l.db, nil
@@ -167,7 +167,7 @@ func (l *loader) addSource(e entry, file, dir string, args []string) error {
 		l.db.Skipped = append(l.db.Skipped, file)
 		return nil
 	} else if err != nil {
-		return errors.New("there is no such file; configure the old build again")
+		return errors.New("there is no such source; generate the compile commands again")
 	}
 	l.inBuildDir(parent)
 	args, err := cmdline.ExpandResponseFiles(args, dir)

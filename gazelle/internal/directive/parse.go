@@ -369,7 +369,7 @@ func (e *editor) indexFile(words []string) error {
 
 func (e *editor) compileCommands(words []string) error {
 	if len(words) == 0 {
-		return errors.New("the file is missing")
+		return errors.New("it names no file")
 	}
 	if e.Import == nil || e.Import.Dir != e.dir {
 		e.Import = &Import{Dir: e.dir}

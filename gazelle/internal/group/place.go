@@ -102,7 +102,7 @@ func Obstacle(f *scan.File) string {
 	case slices.ContainsFunc(f.Includes, needsWindows):
 		return "it includes windows.h, which Linux does not have"
 	case f.Facts.ErrorLine > 0 && len(f.Dir.Package().Rules) > 0:
-		return fmt.Sprintf(`it stops at the #error in line %d, unless "# gazelle:sycl_define" sets a macro that it lacks`, f.Facts.ErrorLine)
+		return fmt.Sprintf(`it would stop at the #error in line %d; if it lacks a macro, set that with "# gazelle:sycl_define NAME"`, f.Facts.ErrorLine)
 	}
 	return ""
 }

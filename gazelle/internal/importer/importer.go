@@ -74,7 +74,7 @@ func (im *Import) read(top *workspace.Dir) error {
 			im.Note(nil, `%s is gone, so the rules stay as they were imported; you can remove "# gazelle:sycl_compile_commands"`, name)
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%s: gazelle:sycl_compile_commands: %s: %w", workspace.Join(top.Path, path.Base(top.File.Path)), name, err)
+			return fmt.Errorf("%s: gazelle:sycl_compile_commands: %s: %w", ws.BuildFilePath(top), name, err)
 		}
 		if databases = append(databases, db); db.FromCMake && top.Updated {
 			buildDir := "BUILD_DIR"
@@ -219,21 +219,23 @@ func (im *Import) summarize(databases []*compiledb.Database, files *scan.Result,
 		}
 	}
 	if len(leftOut) == 0 {
-		im.Note(nil, "imported %s", report.Count(commands, "command"))
+		im.Note(nil, "imported %s", report.Count(commands, "compile command"))
 	} else {
-		im.Note(leftOut, `imported %s; left out %s that the old build does not compile, by "# gazelle:sycl_omit"`, report.Count(commands, "command"), report.Count(len(leftOut), "source"))
+		im.Note(leftOut, `imported %s; no rule was written for %s that no command compiles, which "# gazelle:sycl_omit" now records`,
+			report.Count(commands, "compile command"), report.Count(len(leftOut), "source"))
 	}
 	list := func(items []string, format string) {
 		if items = slices.Compact(slices.Sorted(slices.Values(items))); items != nil {
 			im.Note(items, format, report.Count(len(items), "file"))
 		}
 	}
-	list(skipped, "no rule was written for %s that the old build compiles: each is excluded, outside the workspace, not yet generated, or not C or C++")
-	list(generated, "the rules use %s that the old build generated; commit each, or write a rule that makes it")
+	list(skipped, "no rule was written for %s of the compile commands: each is excluded, outside the workspace, not yet generated, or not C or C++; "+
+		"write rules for those that you need")
+	list(generated, "the rules use %s that the imported build system generated; commit each, or write a rule that makes it")
 	for _, flag := range slices.Sorted(maps.Keys(droppedFrom)) {
 		remedy := "if it matters and the rule's compiler knows it, add it to the rule's copts"
 		if strings.Contains(flag, "-device ") {
-			remedy = "name each GPU in --@rules_sycl//sycl:intel_arch instead, as docs/architectures.md lists them"
+			remedy = "name each GPU in --@rules_sycl//sycl:intel_arch instead, as rules_sycl's docs/architectures.md lists them"
 		}
 		list(droppedFrom[flag], strings.ReplaceAll(flag, "%", "%%")+" was not carried over for %s; "+remedy)
 	}

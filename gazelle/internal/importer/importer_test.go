@@ -80,7 +80,7 @@ func TestSourcesThatAreLeftOut(t *testing.T) {
 			t.Errorf("omitted %q", omitted)
 		}
 	}
-	if notes := fmt.Sprint(im.Notes); !strings.Contains(notes, "imported 2 commands; left out 3 sources") || strings.Contains(notes, "import-cmake") {
+	if notes := fmt.Sprint(im.Notes); !strings.Contains(notes, "imported 2 compile commands; no rule was written for 3 sources") || strings.Contains(notes, "import-cmake") {
 		t.Errorf("got the notes %s", notes)
 	}
 }

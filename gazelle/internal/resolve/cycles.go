@@ -33,7 +33,8 @@ func (r *resolver) findCycles() {
 		cycle := r.describeCycle(uses.Cycle(ids[0], func(id int) bool { return componentOf[id] == c }))
 		if top, below := mergeable(members); below != nil {
 			r.Merge = append(r.Merge, below...)
-			r.Warn(report.Cycle, place, "%s\n\ttheir directories have become part of the package //%s", cycle, top.Path)
+			r.Warn(report.Cycle, place, "%s\n\tBazel allows no such cycle, so their directories have become part of the package //%s; "+
+				"to split it again, remove one of these includes, and create an empty BUILD.bazel in each directory", cycle, top.Path)
 		} else if slices.ContainsFunc(members, func(t *Target) bool { return t.Package != members[0].Package }) {
 			remaining.Warn(report.Cycle, place, "%s\n\tBazel allows no such cycle; remove one of these includes, try \"# gazelle:sycl_group unit\", "+
 				"or delete these packages' build files and run Gazelle again to merge them", cycle)

@@ -104,7 +104,7 @@ func (r *resolver) resolveInclude(t *Target, s site) bool {
 	case libraries != nil && (libraries[0].written || libraries[0].Rule != nil):
 		return r.require(t, s, libraries[0].Label(), "")
 	default:
-		r.lookUpLater(t, s, s.File.Path, "no library provides %s; list it in one, or add \"# gazelle:resolve sycl %[1]s LABEL\"", s.File.Path)
+		r.lookUpLater(t, s, s.File.Path, "no library provides %s; list it in the hdrs of one, or add \"# gazelle:resolve sycl %[1]s LABEL\"", s.File.Path)
 	}
 	return false
 }
@@ -167,7 +167,7 @@ func (r *resolver) isProven(t *Target, s site, l label.Label) bool {
 		}
 		return false
 	case r.mayProvide(t, s, l) || lacking != nil && !slices.ContainsFunc(lacking, func(other *Target) bool { return !r.mayProvide(other, s, l) }):
-		r.advise(t, s, "cannot tell whether %s gets %s from another dependency; if it does not, add %s", t.Label(), s, l)
+		r.advise(t, s, "cannot tell whether %s gets %s from another dependency; if it does not, add %s to its deps", t.Label(), s, l)
 		return false
 	case s.Override == nil && !t.isGenerated() && !slices.ContainsFunc(lacking, func(other *Target) bool { return !other.IsNew() }):
 		// Only new rules need it, so they get it, and t's other users stay as they are.
@@ -319,9 +319,9 @@ func (r *resolver) permitted(t *Target, l label.Label, place string) (label.Labe
 	}
 	switch usable, ok := r.labelFor(t, library); {
 	case !ok && r.ws.VisibleTo(library.Rule, t.Package):
-		obstacle = "is only for tests"
+		obstacle = fmt.Sprintf("is testonly; remove that attribute from %s, or set it on %s too", l, t.Label())
 	case !ok:
-		obstacle = "is not visible to it; widen its visibility"
+		obstacle = fmt.Sprintf(`is not visible to it; add "//%s:__pkg__" to the visibility of %s`, t.Package.Path, l)
 	case t.Rule != nil && t.inCycle != 0 && t.inCycle == library.inCycle:
 		return l, false // The cycle has been reported.
 	case !t.IsNew() && !library.IsNew() && r.chosen(library, []*Target{t}) != nil && !slices.ContainsFunc(library.Rule.Deps, isDropped):

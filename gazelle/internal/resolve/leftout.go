@@ -27,7 +27,8 @@ func (r *resolver) reportFiles() {
 		i := slices.IndexFunc(t.Sources, func(f *scan.File) bool { return f.NeedsSYCL == cpp.Maybe && f.Kind != workspace.CSource })
 		if i >= 0 && !t.SYCL && t.Import == nil && t.isGenerated() && !r.hasRuntime(t.Rule) {
 			r.warn(t, report.Choice, t.Sources[i].Path, "cannot tell whether it includes a SYCL header, so %s stays a %s; "+
-				`settle it with "# gazelle:sycl_files %s" or "# gazelle:sycl_plain_files %[3]s"`, t.Label(), t.Kind(), t.Package.Relative(t.Sources[i].Path))
+				`add "# gazelle:sycl_files %s" or "# gazelle:sycl_plain_files %[3]s" to %s`,
+				t.Label(), t.Kind(), t.Package.Relative(t.Sources[i].Path), r.ws.BuildFilePath(t.Package))
 		}
 	}
 
@@ -53,17 +54,18 @@ func (r *resolver) reportFiles() {
 		case isMissed && f.Kind == workspace.Misnamed:
 			r.Warn(report.BadFile, f.Path, "Bazel does not compile a file with this extension; rename it to %s.cpp", f.Stem())
 		case isMissed && group.Obstacle(f) != "":
-			r.Warn(report.BadFile, f.Path, `it is left out, since %s; silence this with "# gazelle:exclude %s"`, group.Obstacle(f), pkg.Relative(f.Path))
+			r.Warn(report.BadFile, f.Path, "it gets no rule, since %s; %s", group.Obstacle(f), r.howToExclude(f))
 		case f.SYCL || !f.Compiled() || len(r.ws.Listing(f.Path)) > 0 || f.Imported || forced:
 		case f.Facts.NamesSYCL && f.Facts.Launches:
-			r.Warn(report.BadFile, f.Path, `it launches a kernel, but reaches no SYCL header; add "# gazelle:sycl_files %s"`, pkg.Relative(f.Path))
+			r.Warn(report.BadFile, f.Path, `it launches a kernel, but includes no SYCL header, so it is taken for plain C++; if it is SYCL, add "# gazelle:sycl_files %s" to %s`,
+				pkg.Relative(f.Path), r.ws.BuildFilePath(pkg))
 		case hasDeadSYCL[f.ID] && !slices.ContainsFunc(holders, func(h group.Holder) bool { return r.targets[h.ID].related }):
 			switchedOff = append(switchedOff, f.Path)
 		}
 	}
 	if switchedOff != nil {
 		macros = slices.Compact(slices.Sorted(slices.Values(macros)))
-		r.Note(switchedOff, `no rule was written for %s that would be SYCL only with a macro; set it with "# gazelle:sycl_define" (the conditions test %s)`,
+		r.Note(switchedOff, `no rule was written for %s whose SYCL header is under an #if that is false; set its macro with "# gazelle:sycl_define NAME" (the conditions test %s)`,
 			report.Count(len(switchedOff), "source"), strings.Join(macros[:min(len(macros), 10)], ", "))
 	}
 }
@@ -74,17 +76,24 @@ func (r *resolver) reportUnread(f *scan.File, listed bool) {
 		r.Warn(report.BadFile, place, "%s; rename it to %s.cpp", reason, f.Stem())
 		return
 	} else if f.Err == scan.ErrBadName {
-		place = fmt.Sprintf("%q", f.Path)
+		r.Warn(report.BadFile, fmt.Sprintf("%q", f.Path), "it gets no rule, since %s; rename it", reason)
+		return
 	} else if err := new(cpp.Error); errors.As(f.Err, &err) && err.Line > 0 {
 		place, reason = fmt.Sprintf("%s:%d", f.Path, err.Line), err.Reason
 	} else if err := new(fs.PathError); errors.As(f.Err, &err) {
 		reason = err.Err.Error()
 	}
-	outcome := `it is left out; list it by hand, or silence this with "# gazelle:exclude"`
+	outcome := "it gets no rule, so correct it or list it in a rule by hand; " + r.howToExclude(f)
 	if listed {
-		outcome = "add what it includes to the deps of its rule by hand"
+		outcome = "correct it, or add the libraries that it includes to the deps of its rule by hand"
 	}
-	r.Warn(report.BadFile, place, "not scanned: %s; %s", reason, outcome)
+	r.Warn(report.BadFile, place, "cannot scan it for includes: %s; %s", reason, outcome)
+}
+
+// howToExclude returns the end of a message about a file that gets no rule.
+func (r *resolver) howToExclude(f *scan.File) string {
+	pkg := f.Dir.Package()
+	return fmt.Sprintf(`to silence this, add "# gazelle:exclude %s" to %s`, pkg.Relative(f.Path), r.ws.BuildFilePath(pkg))
 }
 
 // reportUnchangeable says why a package takes no new files.
@@ -96,5 +105,5 @@ func (r *resolver) reportUnchangeable(pkg *workspace.Dir) {
 	}
 	i := slices.IndexFunc(pkg.Rules, func(rule *workspace.Rule) bool { return rule.UnknownFiles })
 	r.Warn(report.BadFile, pkg.Rules[i].Label().String(),
-		"cannot tell which files this rule lists, so no file is added to any rule of its package; use lists, glob and select, or %s", silence)
+		"cannot tell which files this rule lists, so no file is added to any rule of its package; write its srcs and hdrs with lists, glob and select, or %s", silence)
 }

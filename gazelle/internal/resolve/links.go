@@ -258,11 +258,11 @@ func (r *resolver) ask(questions []question) {
 		var text string
 		switch {
 		case q.candidates == nil:
-			text = fmt.Sprintf("is defined only for %s; move its source to a library, and add that", labelsOf(n.definers))
+			text = fmt.Sprintf("is defined only in programs or test code (%s); move its source to a library, and add that", labelsOf(n.definers))
 		case len(q.candidates) > 1 && !n.instances:
 			text = fmt.Sprintf("is defined in each of %s; add one of them", libraries)
 		case !n.included:
-			text = fmt.Sprintf("is defined in %s, which does not include this declaration; if it is the same, add that", libraries)
+			text = fmt.Sprintf("is defined in %s, which does not include this declaration; if both mean the same symbol, add that library", libraries)
 		default:
 			text = fmt.Sprintf("is defined in %s; add that", libraries)
 		}
@@ -273,8 +273,8 @@ func (r *resolver) ask(questions []question) {
 	}
 	for _, t := range r.targets {
 		if t.Variant != nil {
-			r.warn(t, report.Choice, t.Sources[0].Path, "other sources here define the same symbols as %s, so %s links only that one; delete the program if it is not meant",
-				t.Variant.Sources[0].Path, t.Label())
+			r.warn(t, report.Choice, t.Sources[0].Path, "several sources here define the same symbols, so this main gets a program for each; "+
+				"%s is the one that links %s; delete its rule if you do not need it", t.Label(), t.Variant.Sources[0].Path)
 		} else if t.IsNew() && t.suppliesMain() && t.mainFor() != t.Sources[0].Dir {
 			r.warn(t, report.Choice, t.Sources[0].Path, "it has main but no test cases, so it is taken for the main of the tests in and below //%s; "+
 				"if it is not, change %s into a test", t.mainFor().Path, t.Label())

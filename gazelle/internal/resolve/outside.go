@@ -21,7 +21,7 @@ func (r *resolver) resolveOutside(t *Target, s site) {
 	fw, beside := wellknown.FrameworkOf(s.Name), path.Join(s.from.Dir.Path, s.Name)
 	switch {
 	case s.Computed:
-		r.unresolved(t, s, report.Header, "cannot tell which header %s names; add \"# gazelle:sycl_define %[1]s=<HEADER>\", "+
+		r.unresolved(t, s, report.Header, "cannot tell which header the macro %s names; add \"# gazelle:sycl_define %[1]s=<HEADER>\", "+
 			"or silence this with \"# gazelle:sycl_unresolved ignore %[1]s\"", s.Name)
 	case s.Foreign:
 		t.uncertain = t.uncertain || s.Libraries == nil
@@ -41,7 +41,7 @@ func (r *resolver) resolveOutside(t *Target, s site) {
 	case s.Optional, strings.EqualFold(s.Name, "windows.h") && !s.from.Compiled() && s.from.IncludedBy == nil:
 		t.uncertain = t.uncertain || r.ws.Outside(t.Rule).UnknownSymbols
 	case t.outsideRoot(s.Name) != "":
-		r.lookUpLater(t, s, beside, "the old build finds %s in %s, outside the workspace; move it inside, or add \"# gazelle:resolve sycl %s LABEL\"", s, t.outsideRoot(s.Name), s.Name)
+		r.lookUpLater(t, s, beside, "the imported compile command finds %s in %s, outside the workspace; move the header inside, or add \"# gazelle:resolve sycl %s LABEL\"", s, t.outsideRoot(s.Name), s.Name)
 	case strings.HasSuffix(s.Name, ".pb.h"):
 		r.lookUpLater(t, s, beside, "cannot find %s; write a cc_proto_library for its .proto file", s)
 	default:
@@ -85,7 +85,8 @@ func (r *resolver) useToolchainLibrary(t *Target, s site, l label.Label) {
 		r.advise(t, s, "if %s calls functions that only %s declares, add %s to its deps", t.Label(), s, l)
 	case r.oldBuildSkipped(t, s) && (mayBeAbsent || l.Name == "openmp" || !t.isImporting()):
 	case t.Rule == nil && t.Import == nil && mayBeAbsent && s.Doubtful:
-		r.unresolved(t, s, report.Header, "cannot tell whether %s is included; if so add %s to the deps of %s, and if not \"# gazelle:sycl_unresolved ignore %s\"", s, l, t.Label(), s.Name)
+		r.unresolved(t, s, report.Header, "cannot tell whether the #if around %s is true; if it is, add %s to the deps of %s, "+
+			"and otherwise silence this with \"# gazelle:sycl_unresolved ignore %s\"", s, l, t.Label(), s.Name)
 	default:
 		r.require(t, s, l, "")
 	}
@@ -120,7 +121,8 @@ func ambiguity(s site) string {
 	const maxShown = 10
 	var text strings.Builder
 	if len(s.Candidates) == 1 {
-		fmt.Fprintf(&text, "%s may come from a dependency, as \"# gazelle:resolve sycl %s LABEL\" would say; if not, add this to the build file beside or above the source:", s, s.Name)
+		fmt.Fprintf(&text, "cannot tell whether %s comes from outside the workspace; if it does, add \"# gazelle:resolve sycl %s LABEL\", "+
+			"and otherwise add this to the build file beside or above the source:", s, s.Name)
 	} else {
 		fmt.Fprintf(&text, "%s is ambiguous; add one of these to the build file beside or above the source:", s)
 	}
@@ -163,7 +165,7 @@ func (r *resolver) unresolved(t *Target, s site, kind report.Kind, format string
 
 // advise is like unresolved, but for a rule that may build, so it never stops the run.
 func (r *resolver) advise(t *Target, s site, format string, args ...any) {
-	if problem := r.problemAt(t, s, report.Choice, format+", and otherwise \"# gazelle:sycl_unresolved ignore %s\"", append(args, s.Name)...); problem != nil {
+	if problem := r.problemAt(t, s, report.Choice, format+", and otherwise silence this with \"# gazelle:sycl_unresolved ignore %s\"", append(args, s.Name)...); problem != nil {
 		problem.Fatal = false
 		r.Problems = append(r.Problems, *problem)
 	}

@@ -23,7 +23,7 @@ import (
 
 // Some reasons for which a file gets no rule, as values of File.Err.
 var (
-	ErrBadName = errors.New("its name cannot be part of a label")
+	ErrBadName = errors.New("its path cannot be part of a label")
 	ErrSYCLInC = errors.New("it is SYCL, but Bazel compiles a .c file as C")
 	errProse   = errors.New("it holds text, but no C or C++")
 )

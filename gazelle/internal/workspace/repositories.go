@@ -117,12 +117,12 @@ func (w *Workspace) loadIndexes(d *Dir) {
 		}
 		text, err := os.ReadFile(path.Join(w.Config.RepoRoot, name))
 		if w.indexes[name] = nil; err != nil {
-			err = errors.Unwrap(err)
+			err = fmt.Errorf("%w; give its path from the workspace's root", errors.Unwrap(err))
 		} else {
 			w.indexes[name], err = ccindex.Parse(text)
 		}
 		if err != nil {
-			w.errs = append(w.errs, fmt.Errorf("//%s: cannot use the index %s: %w", d.Path, name, err))
+			w.errs = append(w.errs, fmt.Errorf("%s: cannot use the index file %s: %w", w.BuildFilePath(d), name, err))
 		}
 		for _, labels := range w.indexes[name] {
 			for i, l := range labels {

@@ -267,6 +267,14 @@ func (w *Workspace) Locate(file string) (d *Dir, generated bool) {
 	return d, true
 }
 
+// BuildFilePath returns the path of a directory's build file, or of the one that Gazelle would create there.
+func (w *Workspace) BuildFilePath(d *Dir) string {
+	if d.File == nil {
+		return Join(d.Path, w.Config.DefaultBuildFileName())
+	}
+	return Join(d.Path, path.Base(d.File.Path))
+}
+
 // IsDir reports whether a directory exists, even if Dir does not return it.
 func (w *Workspace) IsDir(rel string) bool {
 	info, err := os.Stat(path.Join(w.Config.RepoRoot, rel))

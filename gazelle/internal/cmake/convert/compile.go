@@ -90,7 +90,7 @@ func (c *converter) readGroups(t *target, modeFlags []string) {
 			}), g.Flags[i+1:]...)
 		}
 		if sourceSuffixes[g.Language] == nil {
-			c.leaveOut(t, "they have sources in a language other than C, C++ and assembly", g.Language)
+			c.leaveOut(t, "they have sources in a language other than C, C++ and assembly. Write their rules by hand", g.Language)
 			continue
 		}
 		u := c.readGroup(t, g)
@@ -198,7 +198,7 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 		u.target.labels = add(u.target.labels, oneMKL)
 		c.noteMKLInterface(u.target, f.Name)
 	case f.Name == "-Werror":
-		c.noteLoss("-Werror was left out of these, as Bazel's toolchain turns on other warnings. To have it again, add the feature treat_warnings_as_errors", u.target.Name)
+		c.noteLoss("-Werror was left out of these targets, as Bazel's toolchain turns on other warnings. To have it again, add treat_warnings_as_errors to their features", u.target.Name)
 	case unsupported.MatchString(f.Name), strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
 		c.noteLoss(unsupportedFlags, f.String())
 	case u.sycl:
@@ -209,7 +209,8 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 	return f, false
 }
 
-const unsupportedFlags = "These flags were left out, because the rules do not support them or they name a file that Bazel does not know of"
+const unsupportedFlags = "These flags were left out, because the rules do not support them or they name a file that Bazel does not know of. " +
+	"If you need such a file, add the flag to the rule, and the file to its additional_compiler_inputs or additional_linker_inputs"
 
 // includedAs returns the name by which Bazel's compiler finds a header that is given by its path or its name.
 func (c *converter) includedAs(header string) string {
@@ -232,7 +233,7 @@ func (c *converter) addSource(u *unit, source, language string) {
 	case !isFile(source):
 		c.leaveOut(u.target, "a source has not been generated yet. Build them with CMake, and import again", source)
 	case !hasLabel(rel) || strings.Contains(rel, `"`):
-		c.leaveOut(u.target, "Bazel cannot name one of their sources. Rename it", source)
+		c.leaveOut(u.target, "the path of a source cannot be part of a label. Rename it", source)
 	case slices.Contains(sourceSuffixes[language], path.Ext(rel)):
 		u.srcs = append(u.srcs, c.use(source))
 	default:

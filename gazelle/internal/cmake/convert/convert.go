@@ -137,7 +137,7 @@ func Convert(p *cmake.Project, root string, modules map[string]string) (*Result,
 		c.noteLoss("install() has no counterpart. To ship a program or a shared library, write a sycl_deployment")
 	}
 	if p.OtherConfigs != nil {
-		c.noteLoss("Only the build type "+p.Config+" was imported, and not these", p.OtherConfigs...)
+		c.noteLoss("Only the build type "+p.Config+" was imported. To import one of these instead, configure with -DCMAKE_CONFIGURATION_TYPES=TYPE", p.OtherConfigs...)
 	}
 	c.result.Bazelrc = append(c.result.Bazelrc, c.devices.Flags()...)
 	for _, reason := range slices.Sorted(maps.Keys(c.losses)) {

@@ -69,7 +69,8 @@ func (c *converter) forHostCompiler(f flag, language string) (flag, bool) {
 		c.accepted[key] = accepts(compiler, f, language)
 	}
 	if !c.accepted[key] {
-		c.noteLoss("These flags were left out of plain C and C++ sources and of links, because "+compiler+", which Bazel uses for those, does not take them", f.String())
+		c.noteLoss("These flags were left out of plain C and C++ sources and of links, because "+compiler+", which Bazel uses for those, does not take them. "+
+			"If one matters, add that compiler's own flag to the rules' copts or linkopts", f.String())
 	}
 	return f, c.accepted[key]
 }
@@ -115,7 +116,8 @@ func (c *converter) deviceFlags(flags []flag) (rest []flag) {
 		switch {
 		case c.devices.Read(f):
 		case name == "-fsycl-targets" || strings.Contains(f.String(), "--offload-arch") || strings.Contains(f.String(), "--cuda-gpu-arch"):
-			c.noteLoss("These flags choose a device that has no setting, or do more than choose one. Choose it in .bazelrc", f.String())
+			c.noteLoss("These flags were left out, because they name a device that the rules do not know, or do more than name one. "+
+				"Choose the devices in .bazelrc, as with --@rules_sycl//sycl:cuda_arch=sm_80", f.String())
 		case (f.Name == "-Xs" || f.Name == "-Xsycl-target-backend") && !strings.Contains(only, ","):
 			rest = append(rest, flag{Name: "-Xsycl-target-backend=" + only, Operand: f.Operand})
 		default:
@@ -136,7 +138,7 @@ func (c *converter) nameIntelDevices(options string) string {
 				names = append(names, name)
 			} else {
 				c.noteLoss("These Intel GPUs have no name among the rules' architectures, so they will compile the kernels when a program starts. "+
-					"To compile ahead of time, give the name or IP version of each to the setting intel_arch", device)
+					"To compile ahead of time, give the name or IP version of each to --@rules_sycl//sycl:intel_arch", device)
 			}
 		}
 		if names == nil {

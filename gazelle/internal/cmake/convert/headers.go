@@ -53,7 +53,7 @@ func (c *converter) assignHeaders() {
 			}
 			for _, name := range u.shadowedByRoot {
 				if owners[name] != nil && owners[name].users[u] {
-					c.noteLoss("Bazel looks for an #include \"...\" at the workspace's root before the include path, so these will get another header than with CMake. "+
+					c.noteLoss("Bazel looks for an #include \"...\" at the workspace's root before the include path, so these targets will get another header than with CMake. "+
 						"Rename one of the two headers", t.Name+" ("+name+")")
 				}
 			}

@@ -208,7 +208,7 @@ func (c *converter) linkLabel(t *target, label string) {
 // noteMKLInterface reports a flag or library that asks for oneMKL's 32-bit integers.
 func (c *converter) noteMKLInterface(t *target, name string) {
 	if name == "mkl_rt" || strings.HasSuffix(name, "_lp64") || mklFlag.MatchString(name) && !t.hasSYCL() && !strings.Contains(name, "ilp64") {
-		c.noteLoss("These use oneMKL's C interface with 32-bit integers, but its label has 64-bit integers. Check that their sources use MKL_INT", t.Name)
+		c.noteLoss("These targets use oneMKL's C interface with 32-bit integers, but the rules link the one with 64-bit integers. Check that their sources use MKL_INT", t.Name)
 	}
 }
 
@@ -217,7 +217,8 @@ func (c *converter) noteMKLInterface(t *target, name string) {
 func (c *converter) linkWhole(t *target) {
 	if t.Type == cmake.Static && !t.alwayslink {
 		t.alwayslink = true
-		c.noteLoss("Every object of these static libraries is linked, used or not, because each is in a cycle of libraries or became several rules", t.Name)
+		c.noteLoss("These static libraries have alwayslink, because each is in a cycle of libraries or became several rules. "+
+			"Objects that CMake left unused are now linked, so if the linker finds a symbol twice, remove one of the sources", t.Name)
 	}
 }
 
@@ -254,7 +255,7 @@ func (c *converter) findDependencies() {
 		}
 		for _, dep := range t.deps {
 			if dep.leftOut {
-				c.leaveOut(t, "they link a target that has none", dep.Name)
+				c.leaveOut(t, "they link a target that has none. Do what this list says for that target, and import again", dep.Name)
 			}
 		}
 		if t.Type == cmake.Object {
@@ -306,7 +307,7 @@ func (c *converter) spreadDeviceFlags(t *target, linkers []*target) {
 	for _, linker := range linkers {
 		flags = add(flags, linker.deviceLink...)
 		if t.hasSYCL() && !slices.Equal(linker.deviceLink, linkers[0].deviceLink) {
-			c.noteLoss("These libraries are in programs with different flags for the device link, and got the flags of all", t.Name)
+			c.noteLoss("These libraries are in programs with different flags for the device link, and got the flags of all. Remove from their rules any that does not suit every program", t.Name)
 		}
 	}
 	for _, u := range t.units {

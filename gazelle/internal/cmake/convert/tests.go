@@ -60,11 +60,12 @@ func (c *converter) readTests() {
 		isCase := len(from.Command) > 2 && slices.Contains(from.Command, "--gtest_also_run_disabled_tests")
 		if match := notBuilt.FindStringSubmatch(from.Command[0]); match != nil {
 			t, isCase = programs[match[1]], true
-			c.noteLoss("CMake finds the test cases of these programs only when it builds them, so their tests have no arguments or properties", match[1])
+			c.noteLoss("CMake finds the test cases of these programs only when it builds them, so their tests have no arguments or properties. "+
+				"If they need some, build them with CMake, and import again", match[1])
 		}
 		switch {
 		case t == nil || t.Type != cmake.Executable || t.leftOut:
-			c.noteLoss("These tests have no rule, because they run a script, or a program that has none", from.Name)
+			c.noteLoss("These tests have no rule, because they run a script, or a program that has none. Write an sh_test for each that you need", from.Name)
 		case isCase && !whole[t]:
 			from.Name, whole[t] = t.Name, true
 			from.Command = slices.DeleteFunc(slices.Clone(from.Command), func(arg string) bool { return strings.HasPrefix(arg, "--gtest_") })
@@ -142,7 +143,8 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 			test.tags = add(test.tags, "manual")
 			c.noteLoss("Bazel cannot expect a test to fail, so these have the tag \"manual\", and \"bazel test //...\" skips them", from.Name)
 		default:
-			c.noteLoss("These tests lost the property "+name+". Bazel runs each test by itself, and judges it by its exit code", from.Name)
+			c.noteLoss("These tests lost the property "+name+". Bazel runs each test by itself, and judges it by its exit code. "+
+				"If a test relies on the property, run it from an sh_test that does the same", from.Name)
 		}
 	}
 }
@@ -152,7 +154,7 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir string) string {
 	start, inside := c.locate(dir)
 	if !inside {
-		c.noteLoss("These tests have a WORKING_DIRECTORY outside the workspace, and will start at the workspace's root", from.Name)
+		c.noteLoss("These tests have a WORKING_DIRECTORY outside the workspace, and will start at the workspace's root. Add the files that they read to their data", from.Name)
 		return ""
 	} else if !c.isGenerated(start) {
 		test.resources = c.resourcesAt(dir, from.Name)
@@ -168,7 +170,8 @@ func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir stri
 	}
 	test.env[workingDirectoryVariable] = start
 	if slices.ContainsFunc(t.units, func(u *unit) bool { return u.resources != nil }) {
-		c.noteLoss("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. Edit one or the other", from.Name)
+		c.noteLoss("These tests have a WORKING_DIRECTORY, but the paths in their macros are now relative to the workspace's root. "+
+			"Correct those paths in their local_defines, or remove "+workingDirectoryVariable+" from their env", from.Name)
 	}
 	return start
 }
