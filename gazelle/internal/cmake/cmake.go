@@ -53,9 +53,9 @@ type Target struct {
 	// Link holds the flags and libraries of its link command, in order. Static
 	// and object libraries have none.
 	Link []string
-	// After lists the targets that are built before it. CMake does not say which
+	// Prerequisites lists the targets that are built before it. CMake does not say which
 	// of them it links, and where static libraries form a cycle it leaves an edge out.
-	After []*Target
+	Prerequisites []*Target
 }
 
 // A Group is those sources of a target that have the same compile command.

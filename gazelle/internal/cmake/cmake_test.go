@@ -114,7 +114,7 @@ func TestATargetHasTheUsersFilesInPlaceOfCMakes(t *testing.T) {
 	for generator, dir := range map[string]string{"Ninja": build, "Unix Makefiles": build + "/sub"} {
 		b := &Build{cache: map[string]string{"CMAKE_GENERATOR": generator, "CMAKE_CXX_COMPILER_ARG1": " -fsycl"}}
 		var target Target
-		if err := b.fill(&target, reply, &Project{SourceDir: "/src", BuildDir: build}, map[string]string{"CXX": "icpx"}); err != nil {
+		if err := b.fillTarget(&target, reply, &Project{SourceDir: "/src", BuildDir: build}, map[string]string{"CXX": "icpx"}); err != nil {
 			t.Fatal(err)
 		}
 		want := []Group{{

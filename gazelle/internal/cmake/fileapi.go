@@ -59,8 +59,8 @@ type targetReply struct {
 	}
 }
 
-// ask has CMake answer a query, and reads the replies that describe the whole build.
-func (b *Build) ask() (model codemodel, tools toolchains, err error) {
+// queryFileAPI has CMake answer a query, and reads the replies that describe the whole build.
+func (b *Build) queryFileAPI() (model codemodel, tools toolchains, err error) {
 	cmake, err := b.program("CMAKE_COMMAND", "cmake")
 	if err != nil {
 		return model, tools, err
@@ -108,7 +108,7 @@ func (b *Build) readReply(name string, into any) error {
 }
 
 func (b *Build) readTargets() (*Project, error) {
-	model, tools, err := b.ask()
+	model, tools, err := b.queryFileAPI()
 	if err != nil {
 		return nil, err
 	}
@@ -135,12 +135,12 @@ func (b *Build) readTargets() (*Project, error) {
 		if err := b.readReply(entry.JSONFile, &reply); err != nil {
 			return nil, err
 		}
-		if err := b.fill(t, reply, p, compilers); err != nil {
+		if err := b.fillTarget(t, reply, p, compilers); err != nil {
 			return nil, fmt.Errorf("target %s: %w", reply.Name, err)
 		}
 		for _, dependency := range reply.Dependencies {
 			if other := byID[dependency.ID]; other != nil {
-				t.After = append(t.After, other)
+				t.Prerequisites = append(t.Prerequisites, other)
 			}
 		}
 	}
@@ -148,12 +148,12 @@ func (b *Build) readTargets() (*Project, error) {
 	byName := func(a, b *Target) int { return strings.Compare(a.Name, b.Name) }
 	slices.SortFunc(p.Targets, byName)
 	for _, t := range p.Targets {
-		slices.SortFunc(t.After, byName)
+		slices.SortFunc(t.Prerequisites, byName)
 	}
 	return p, nil
 }
 
-func (b *Build) fill(t *Target, reply targetReply, p *Project, compilers map[string]string) error {
+func (b *Build) fillTarget(t *Target, reply targetReply, p *Project, compilers map[string]string) error {
 	t.Name, t.Type, t.Dir = reply.Name, reply.Type, cmdline.Absolute(p.SourceDir, reply.Paths.Source)
 	// Ninja runs every command at the top of the build, and Make in the target's directory.
 	dir := p.BuildDir

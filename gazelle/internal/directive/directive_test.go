@@ -64,7 +64,7 @@ func TestInheritance(t *testing.T) {
 	for file, want := range map[string][2]bool{
 		"a/b/c/x.cpp": {true, true}, "a/b/host/deep/x.cpp": {false, true}, "a/b/c/host/x.hpp": {false, false},
 	} {
-		if isSYCL, forced := child.Forced(file); [2]bool{isSYCL, forced} != want {
+		if isSYCL, forced := child.SYCLByDirective(file); [2]bool{isSYCL, forced} != want {
 			t.Errorf("%s: got %t, %t; want %v", file, isSYCL, forced, want)
 		}
 	}
@@ -82,7 +82,7 @@ func FuzzApply(f *testing.F) {
 		}
 		parent := newParent()
 		if s, err := apply(parent, "a/b", line); err == nil {
-			s.Forced("a/b/c.cpp")
+			s.SYCLByDirective("a/b/c.cpp")
 			s.IsTest("a/b/c.cpp")
 			s.Unresolved("c.hpp")
 		}

@@ -27,8 +27,8 @@ var directives = map[string]struct {
 	"sycl_generate":         {"true|false", (*editor).generate},
 	"sycl_group":            {"directory|unit", (*editor).group},
 	"sycl_cc_rules":         {"related|all", (*editor).ccRules},
-	"sycl_files":            {"PATTERN...", func(e *editor, words []string) error { return e.force(words, true) }},
-	"sycl_plain_files":      {"PATTERN...", func(e *editor, words []string) error { return e.force(words, false) }},
+	"sycl_files":            {"PATTERN...", func(e *editor, words []string) error { return e.files(words, true) }},
+	"sycl_plain_files":      {"PATTERN...", func(e *editor, words []string) error { return e.files(words, false) }},
 	"sycl_test_files":       {"[PATTERN...]", (*editor).testFiles},
 	"sycl_include_root":     {"[DIRECTORY...], each relative to this one or starting with //", (*editor).includeRoot},
 	"sycl_define":           {"[NAME[=VALUE]...]", (*editor).define},
@@ -198,13 +198,13 @@ func (e *editor) filePatterns(words []string) ([]pattern, error) {
 	return patterns, err
 }
 
-func (e *editor) force(words []string, isSYCL bool) error {
+func (e *editor) files(words []string, isSYCL bool) error {
 	if len(words) == 0 {
 		return errors.New("the pattern is missing")
 	}
 	patterns, err := e.filePatterns(words)
 	for _, p := range patterns {
-		e.forced = append(slices.Clip(e.forced), choice[bool]{p, isSYCL})
+		e.syclFiles = append(slices.Clip(e.syclFiles), choice[bool]{p, isSYCL})
 	}
 	return err
 }

@@ -36,11 +36,11 @@ type Settings struct {
 	// Import is the nearest gazelle:sycl_compile_commands, or nil.
 	Import *Import
 
-	omitted    *omissions
-	forced     []choice[bool]
-	headers    []pattern
-	tests      []pattern
-	unresolved []choice[Severity]
+	omitted    *omissions         // sycl_omit
+	syclFiles  []choice[bool]     // sycl_files and sycl_plain_files
+	headers    []pattern          // sycl_header
+	tests      []pattern          // sycl_test_files
+	unresolved []choice[Severity] // sycl_unresolved
 }
 
 // An Import names the compilation databases of a directory.
@@ -89,10 +89,10 @@ func Default() *Settings {
 	return s
 }
 
-// Forced reports whether a directive says what a file is, and if so whether it
-// is SYCL.
-func (s *Settings) Forced(file string) (isSYCL, forced bool) {
-	return lastMatch(s.forced, file)
+// SYCLByDirective returns what gazelle:sycl_files or gazelle:sycl_plain_files says
+// of a file. stated is false if neither matches it.
+func (s *Settings) SYCLByDirective(file string) (isSYCL, stated bool) {
+	return lastMatch(s.syclFiles, file)
 }
 
 // IsTest reports whether a file is named like a test.

@@ -10,8 +10,8 @@ import (
 	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
 )
 
-// adopt makes the target of an existing rule, without the files that must leave it.
-func (g *grouper) adopt(r *workspace.Rule) *Target {
+// targetOfRule makes the target of an existing rule, without the files that must leave it.
+func (g *grouper) targetOfRule(r *workspace.Rule) *Target {
 	t := g.register(&Target{Name: r.Name, Role: r.Role, Rule: r})
 	if r.ImportedHeaders {
 		t.Import, g.headers = &Import{Headers: true}, t

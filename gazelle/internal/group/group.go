@@ -51,9 +51,9 @@ type Target struct {
 	// Obsolete says that the rule has lost all its files.
 	Obsolete bool
 
-	// HasRival says that another library of its package defines one of its symbols,
+	// HasConflict says that another library of its package defines one of its symbols,
 	// as when cpu.cpp and gpu.cpp each define solve(). No program can link both.
-	HasRival bool
+	HasConflict bool
 	// Variant is set where one main gives a new program for each of those libraries,
 	// such as main_cpu and main_gpu. It is the library that this program links.
 	Variant *Target
@@ -153,7 +153,7 @@ func Group(ws *workspace.Workspace, files *scan.Result, presets Presets) *Result
 	for _, g := range groupers {
 		slices.SortFunc(g.files, scan.ByPath)
 		for _, r := range g.pkg.Rules {
-			byRule[r] = g.adopt(r)
+			byRule[r] = g.targetOfRule(r)
 		}
 	}
 	for r, t := range byRule {

@@ -38,12 +38,13 @@ func (g *grouper) placeFiles() {
 		return
 	}
 
-	// Rivals define the same symbol, so each needs a library of its own. Beside a
-	// single main, each also makes a variant of that program.
-	rivals := g.findRivals(rest)
-	variants := slices.DeleteFunc(slices.Clone(rest), func(f *scan.File) bool { return rivals[f] == nil })
+	// Sources that define the same symbol each need a library of their own. If the
+	// package has a single main, each also gets a program: main.cpp with cpu.cpp
+	// and gpu.cpp gives the variants main_cpu and main_gpu.
+	conflicts := g.findConflicts(rest)
+	variants := slices.DeleteFunc(slices.Clone(rest), func(f *scan.File) bool { return conflicts[f] == nil })
 	hasVariants := len(variants) > 0 && len(programs) == 1 && programs[0].MainFor == nil && len(g.pkg.Rules) == 0 &&
-		!slices.ContainsFunc(variants, func(f *scan.File) bool { return !f.Defines(rivals[variants[0]]) })
+		!slices.ContainsFunc(variants, func(f *scan.File) bool { return !f.Defines(conflicts[variants[0]]) })
 
 	// Programs come first, since their names must follow their files.
 	for _, f := range programs {
@@ -53,14 +54,14 @@ func (g *grouper) placeFiles() {
 	}
 	for _, f := range variants {
 		library := g.targetFor(f)
-		library.HasRival = true
+		library.HasConflict = true
 		if g.add(library, f); hasVariants {
 			program := g.newTarget(programs[0].Role, workspace.TargetName(programs[0].Stem()+"_"+f.Stem()))
 			program.Variant = library
 			g.add(program, programs[0])
 		}
 	}
-	g.placeInLibraries(slices.DeleteFunc(rest, func(f *scan.File) bool { return rivals[f] != nil }))
+	g.placeInLibraries(slices.DeleteFunc(rest, func(f *scan.File) bool { return conflicts[f] != nil }))
 }
 
 // needsTarget reports whether a file has yet to be placed.
@@ -88,12 +89,12 @@ func (g *grouper) needsTarget(f *scan.File) bool {
 		return true
 	}
 	return f.Err == nil && !f.Generated && f.Kind != workspace.OtherFile && f.Kind != workspace.Misnamed && !f.Dir.Imported &&
-		Obstacle(f) == "" && (f.Role == workspace.Library || !g.pkg.HasMacroFor(f.Path))
+		WhyUncompilable(f) == "" && (f.Role == workspace.Library || !g.pkg.HasMacroFor(f.Path))
 }
 
-// Obstacle says why a new source is left out: it cannot compile, and would break
-// "bazel build //...". The result is "" if there is no such reason.
-func Obstacle(f *scan.File) string {
+// WhyUncompilable says why a new source cannot compile, or returns "". Such a source
+// gets no rule, since it would break "bazel build //...".
+func WhyUncompilable(f *scan.File) string {
 	needsWindows := func(inc scan.Include) bool {
 		return inc.File == nil && !inc.Doubtful && strings.EqualFold(inc.Name, "windows.h")
 	}
@@ -107,19 +108,19 @@ func Obstacle(f *scan.File) string {
 	return ""
 }
 
-// findRivals returns the rivals among new files and the package's libraries, and
-// marks those libraries.
-func (g *grouper) findRivals(added []*scan.File) map[*scan.File]*cpp.Symbol {
+// findConflicts returns the sources that define a symbol twice, among new files and
+// the package's libraries. It sets HasConflict on the libraries that have one.
+func (g *grouper) findConflicts(added []*scan.File) map[*scan.File]*cpp.Symbol {
 	sources := slices.DeleteFunc(slices.Clone(added), func(f *scan.File) bool { return !f.Compiled() })
 	libraries := slices.DeleteFunc(slices.Clone(g.targets), func(t *Target) bool { return t.Role != workspace.Library })
 	for _, t := range libraries {
 		sources = append(sources, t.Sources...)
 	}
-	rivals := scan.Rivals(sources)
+	conflicts := scan.Conflicts(sources)
 	for _, t := range libraries {
-		t.HasRival = slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return rivals[f] != nil || len(g.Holders[f.ID]) > 1 })
+		t.HasConflict = slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return conflicts[f] != nil || len(g.Holders[f.ID]) > 1 })
 	}
-	return rivals
+	return conflicts
 }
 
 // placeInLibraries adds each file to the library that has the rest of its unit, or
@@ -199,7 +200,7 @@ func (g *grouper) directoryLibrary(forTests, needsSYCL bool) *Target {
 	for _, t := range g.targets {
 		r := t.Rule
 		switch {
-		case t.Role != workspace.Library || !t.Editable() || t.Import != nil || t.HasRival || len(t.Sources) > 0 && t.Sources[0].MainFor != nil:
+		case t.Role != workspace.Library || !t.Editable() || t.Import != nil || t.HasConflict || len(t.Sources) > 0 && t.Sources[0].MainFor != nil:
 		case r != nil && needsSYCL && !r.SYCL && !r.LooksGenerated:
 			// It would become SYCL, and so would all programs that link it.
 		case slices.Contains(names, t.Name):

@@ -40,7 +40,7 @@ func (im *Import) targets(files *scan.Result) (targets []*group.Preset) {
 		}
 	}
 	for _, from := range origins {
-		targets = append(targets, im.divide(from.target, objects[from])...)
+		targets = append(targets, im.targetsOf(from.target, objects[from])...)
 	}
 
 	// Programs come first, since their names must follow their files.
@@ -69,9 +69,9 @@ func (im *Import) targets(files *scan.Result) (targets []*group.Preset) {
 	return targets
 }
 
-// divide makes targets of the objects that have one name, or if name is "", that
+// targetsOf makes targets of the objects that have one name, or if name is "", that
 // Make compiled in one directory.
-func (im *Import) divide(name string, objects []object) (targets []*group.Preset) {
+func (im *Import) targetsOf(name string, objects []object) (targets []*group.Preset) {
 	var sources []*scan.File
 	compilations := map[*scan.File]int{}
 	programs, mains := 0, 0
@@ -85,26 +85,26 @@ func (im *Import) divide(name string, objects []object) (targets []*group.Preset
 			mains++
 		}
 	}
-	rivals := scan.Rivals(sources)
-	if name != "" && mains <= 1 || programs == 1 && len(rivals) == 0 && len(compilations) == len(objects) {
+	conflicts := scan.Conflicts(sources)
+	if name != "" && mains <= 1 || programs == 1 && len(conflicts) == 0 && len(compilations) == len(objects) {
 		return []*group.Preset{im.oneTarget(name, objects)}
 	}
 	// Nothing says which programs link which of the other objects. Those that
 	// cannot be linked together get a library each, and their symbols decide.
 	var rest []object
 	for _, o := range objects {
-		if f := o.source; f.Role != workspace.Library || f.MainFor != nil || rivals[f] != nil || compilations[f] > 1 {
-			targets = append(targets, im.byRule([]object{o})...)
+		if f := o.source; f.Role != workspace.Library || f.MainFor != nil || conflicts[f] != nil || compilations[f] > 1 {
+			targets = append(targets, im.splitByRule([]object{o})...)
 		} else {
 			rest = append(rest, o)
 		}
 	}
-	return append(targets, im.byRule(rest)...)
+	return append(targets, im.splitByRule(rest)...)
 }
 
-// byRule divides objects into those that can share a rule: they are in one
+// splitByRule divides objects into those that can share a rule: they are in one
 // package, and are compiled alike.
-func (im *Import) byRule(objects []object) (presets []*group.Preset) {
+func (im *Import) splitByRule(objects []object) (presets []*group.Preset) {
 	type key struct {
 		pkg     *workspace.Dir
 		path    *scan.SearchPath
@@ -133,7 +133,7 @@ func (im *Import) byRule(objects []object) (presets []*group.Preset) {
 // oneTarget returns a target of all the objects. The rule with main, or else the
 // largest, is the primary one, and depends on the others.
 func (im *Import) oneTarget(name string, objects []object) *group.Preset {
-	presets := im.byRule(objects)
+	presets := im.splitByRule(objects)
 	weight := func(p *group.Preset) int {
 		if slices.ContainsFunc(p.Sources, func(f *scan.File) bool { return f.HasMain }) {
 			return len(objects) + 2

@@ -80,7 +80,7 @@ func (r *resolver) describeCycle(ids []int) string {
 		t, next := r.targets[id], r.targets[ids[(i+1)%len(ids)]]
 		labels = append(labels, t.Label().String())
 		for s := range r.sites(t) {
-			if r.usedBy(t, s.Include) == next {
+			if r.libraryFor(t, s.Include) == next {
 				steps = append(steps, fmt.Sprintf("%s includes %s", s.place(), s))
 				break
 			}

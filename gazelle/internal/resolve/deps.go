@@ -122,7 +122,7 @@ func (r *resolver) require(t *Target, s site, l label.Label, mark string) bool {
 		}
 		t.want(l, dep)
 		return t.IsNew() || t.isGenerated() && !s.Doubtful || s.RootByDirective
-	case t.isImporting() || r.isProven(t, s, l):
+	case t.isImporting() || r.surelyNeeds(t, s, l):
 		dep.missing = true
 	default:
 		t.uncertain = true
@@ -151,13 +151,13 @@ func (r *resolver) mayProvide(t *Target, s site, l label.Label) bool {
 		(r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.Outside(t.Rule).UnknownHeaders || r.ws.SeesLibraryNamedAfter(t.Rule, s.Name))
 }
 
-// isProven reports whether an existing rule, which does not seem to have a label,
+// surelyNeeds reports whether an existing rule, which does not seem to have a label,
 // cannot do without it. If that is unknown, it asks the user.
-func (r *resolver) isProven(t *Target, s site, l label.Label) bool {
+func (r *resolver) surelyNeeds(t *Target, s site, l label.Label) bool {
 	if s.Optional {
 		return false // The file asks __has_include, so it does without the header.
 	}
-	lacking, compiled := r.compilersLacking(t, s, l)
+	lacking, compiled := r.targetsLacking(t, s, l)
 	// A generated library that no program links can change without harm.
 	isHarmless := t.isGenerated() && !r.inProgram[t.ID] && !r.ws.Lazy() && !s.Doubtful && !s.from.Compiled()
 	switch {
@@ -182,13 +182,13 @@ func (r *resolver) isProven(t *Target, s site, l label.Label) bool {
 // usersHaveChosen reports whether an include in a header of an existing rule is
 // compiled, and only by targets that have one of some libraries.
 func (r *resolver) usersHaveChosen(t *Target, s site, libraries []*Target) bool {
-	lacking, compiled := r.compilersLacking(t, s, libraries[0].Label())
-	return !t.IsNew() && compiled && !slices.ContainsFunc(lacking, func(user *Target) bool { return r.chosen(user, libraries) == nil })
+	lacking, compiled := r.targetsLacking(t, s, libraries[0].Label())
+	return !t.IsNew() && compiled && !slices.ContainsFunc(lacking, func(user *Target) bool { return r.alreadyLinked(user, libraries) == nil })
 }
 
-// compilersLacking returns the targets that surely compile an include of t and do
+// targetsLacking returns the targets that surely compile an include of t and do
 // not have its label. compiled says whether any target surely compiles it.
-func (r *resolver) compilersLacking(t *Target, s site, l label.Label) (lacking []*Target, compiled bool) {
+func (r *resolver) targetsLacking(t *Target, s site, l label.Label) (lacking []*Target, compiled bool) {
 	// A build for SPIR-V alone never reaches what is only for NVIDIA or AMD.
 	const plain, sycl = cpp.PlainC | cpp.PlainCxx, cpp.Host | cpp.SPIRV
 	onlyT := s.from.Compiled() || len(r.groups.Holders[s.from.ID]) > 1 || !r.groups.Holds(t.Target, s.from)
@@ -240,7 +240,7 @@ func (r *resolver) lacksRoot(t *Target, s site) bool {
 // addRoot gives an include's root to the header's library. If that is not Gazelle's
 // to change in this run, the target that has the include gets it.
 func (r *resolver) addRoot(t *Target, s site) {
-	if library := r.usedBy(t, s.Include); library != nil && library.written && library.Package.Updated && library.isGenerated() && library.Import == nil {
+	if library := r.libraryFor(t, s.Include); library != nil && library.written && library.Package.Updated && library.isGenerated() && library.Import == nil {
 		t = library
 	}
 	entry := buildfile.Entry{Value: buildfile.Literal(t.Package.Relative(s.Root))}
@@ -293,7 +293,7 @@ func (r *resolver) addDeps(t *Target) {
 				t.gain(workspace.PublicDeps, buildfile.Entry{Value: own.Value, Mark: dep.mark})
 			}
 		} else if dep.missing && l != t.Label() {
-			if l, ok := r.permitted(t, l, dep.place); ok {
+			if l, ok := r.usableLabel(t, l, dep.place); ok {
 				t.gain(t.attrFor(dep.public), buildfile.Entry{Value: l.Rel("", t.Package.Path).String(), Mark: dep.mark})
 			}
 		}
@@ -307,8 +307,8 @@ func (t *Target) attrFor(public bool) string {
 	return workspace.PublicDeps
 }
 
-// permitted returns the label by which t can depend on another, or reports why it cannot.
-func (r *resolver) permitted(t *Target, l label.Label, place string) (label.Label, bool) {
+// usableLabel returns the label by which t can depend on another, or reports why it cannot.
+func (r *resolver) usableLabel(t *Target, l label.Label, place string) (label.Label, bool) {
 	library := r.byLabel[l]
 	if library == nil || library.Rule == nil {
 		return l, true
@@ -324,7 +324,7 @@ func (r *resolver) permitted(t *Target, l label.Label, place string) (label.Labe
 		obstacle = fmt.Sprintf(`is not visible to it; add "//%s:__pkg__" to the visibility of %s`, t.Package.Path, l)
 	case t.Rule != nil && t.inCycle != 0 && t.inCycle == library.inCycle:
 		return l, false // The cycle has been reported.
-	case !t.IsNew() && !library.IsNew() && r.chosen(library, []*Target{t}) != nil && !slices.ContainsFunc(library.Rule.Deps, isDropped):
+	case !t.IsNew() && !library.IsNew() && r.alreadyLinked(library, []*Target{t}) != nil && !slices.ContainsFunc(library.Rule.Deps, isDropped):
 		obstacle = "depends on it in turn; remove that dependency, or merge the two"
 	default:
 		t.TestOnly = t.TestOnly || library.Rule.TestOnly && t.Rule == nil && t.Role != workspace.Test

@@ -46,16 +46,16 @@ func (r *resolver) reportFiles() {
 			continue
 		}
 		isMissed := holders == nil && len(f.IncludedBy) == 0 && (f.SYCL || related[pkg])
-		switch _, forced := f.Dir.Settings.Forced(f.Path); {
+		switch _, stated := f.Dir.Settings.SYCLByDirective(f.Path); {
 		case f.Err != nil:
 			r.reportUnread(f, holders != nil)
 		case isMissed && !pkg.TakesFiles():
 			r.reportUnchangeable(pkg)
 		case isMissed && f.Kind == workspace.Misnamed:
 			r.Warn(report.BadFile, f.Path, "Bazel does not compile a file with this extension; rename it to %s.cpp", f.Stem())
-		case isMissed && group.Obstacle(f) != "":
-			r.Warn(report.BadFile, f.Path, "it gets no rule, since %s; %s", group.Obstacle(f), r.howToExclude(f))
-		case f.SYCL || !f.Compiled() || len(r.ws.Listing(f.Path)) > 0 || f.Imported || forced:
+		case isMissed && group.WhyUncompilable(f) != "":
+			r.Warn(report.BadFile, f.Path, "it gets no rule, since %s; %s", group.WhyUncompilable(f), r.howToExclude(f))
+		case f.SYCL || !f.Compiled() || len(r.ws.Listing(f.Path)) > 0 || f.Imported || stated:
 		case f.Facts.NamesSYCL && f.Facts.Launches:
 			r.Warn(report.BadFile, f.Path, `it launches a kernel, but includes no SYCL header, so it is taken for plain C++; if it is SYCL, add "# gazelle:sycl_files %s" to %s`,
 				pkg.Relative(f.Path), r.ws.BuildFilePath(pkg))

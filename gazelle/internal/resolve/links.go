@@ -31,8 +31,8 @@ type question struct {
 	candidates []*Target
 }
 
-// link fills in the links of the new targets, and returns what it could not decide.
-func (r *resolver) link() (questions []question) {
+// findLinks fills in the links of the new targets, and returns what it could not decide.
+func (r *resolver) findLinks() (questions []question) {
 	r.sourcesIn = map[*workspace.Dir][]*scan.File{}
 	headerless, testMains := map[*workspace.Dir][]*Target{}, map[*workspace.Dir][]*Target{}
 	for _, t := range r.targets {
@@ -69,7 +69,7 @@ func (r *resolver) link() (questions []question) {
 			}
 		}
 		for s := range r.sites(t) {
-			if s.File != nil && hasNeeds[s.File.ID] && r.usedBy(t, s.Include) != nil {
+			if s.File != nil && hasNeeds[s.File.ID] && r.libraryFor(t, s.Include) != nil {
 				own = append(own, r.needsOfHeader(s.File, needs, behind)...)
 			}
 		}
@@ -79,7 +79,7 @@ func (r *resolver) link() (questions []question) {
 		done := map[*need]bool{}
 		for _, n := range own {
 			if !done[n] && !defined[scan.IdentityOf(n.symbol)] {
-				r.meet(t, n)
+				r.linkOrDefer(t, n)
 			}
 			done[n] = true
 		}
@@ -91,7 +91,7 @@ func (r *resolver) link() (questions []question) {
 	leadsToDeferred := r.graph(r.successors).Reversed().Reach(func(id int) bool { return r.targets[id].deferred != nil })
 	for _, t := range r.targets {
 		if !t.isLibrary() && t.Editable() && leadsToDeferred[t.ID] {
-			questions = append(questions, r.meetDeferred(t)...)
+			questions = append(questions, r.linkDeferred(t)...)
 		}
 	}
 	return questions
@@ -110,8 +110,8 @@ func (r *resolver) needsOfHeader(header *scan.File, needs [][]*need, cache map[*
 	return found
 }
 
-// meet links t with the libraries for a need, or defers it.
-func (r *resolver) meet(t *Target, n *need) {
+// linkOrDefer links t with the libraries for a need, or defers it.
+func (r *resolver) linkOrDefer(t *Target, n *need) {
 	others := filter(n.definers, func(definer *Target) bool { return definer != r.primary(t) })
 	// Host code can call a SYCL_EXTERNAL function without rdc.
 	hasKernel := slices.ContainsFunc(t.Files, func(f *scan.File) bool { return f.Launches })
@@ -124,19 +124,19 @@ func (r *resolver) meet(t *Target, n *need) {
 	has := func(definer *Target) bool {
 		return slices.Contains(t.uses, definer) || slices.ContainsFunc(t.links, func(l link) bool { return l.library == definer && l.need == nil })
 	}
-	hasChosen := func(user *Target) bool { return !user.IsNew() && r.chosen(user, others) != nil }
+	hasChosen := func(user *Target) bool { return !user.IsNew() && r.alreadyLinked(user, others) != nil }
 	if others == nil || !n.instances && (len(others) < len(n.definers) || slices.ContainsFunc(others, has)) || hasChosen(t) || slices.ContainsFunc(t.uses, hasChosen) {
 		return
 	}
 	// An archive or another repository may define what an existing library declares.
-	if owner := r.groups.Library(n.file); owner != nil && owner.Rule != nil && owner.Import == nil && r.hidesSymbols(r.targets[owner.ID]) {
+	if owner := r.groups.Library(n.file); owner != nil && owner.Rule != nil && owner.Import == nil && r.mayHaveUnseenSymbols(r.targets[owner.ID]) {
 		return
 	}
 	hasLibrary := slices.ContainsFunc(others, (*Target).isLibrary)
 	if (!n.included || !t.IsNew() || !hasLibrary) && !r.mentions(t, n) || !n.included && !hasLibrary {
 		return
 	}
-	if libraries, certain := r.decide(t, n); certain && t.IsNew() {
+	if libraries, certain := r.candidatesFor(t, n); certain && t.IsNew() {
 		for _, library := range libraries {
 			t.links = append(t.links, link{library, n})
 		}
@@ -145,9 +145,9 @@ func (r *resolver) meet(t *Target, n *need) {
 	}
 }
 
-// decide returns the libraries that could meet a need of t, and whether it is
+// candidatesFor returns the libraries that could meet a need of t, and whether it is
 // certain that t should link all of them.
-func (r *resolver) decide(t *Target, n *need) (libraries []*Target, certain bool) {
+func (r *resolver) candidatesFor(t *Target, n *need) (libraries []*Target, certain bool) {
 	libraries = filter(n.definers, func(library *Target) bool {
 		return library != r.primary(t) && library.isLibrary() && (t.servesTests() || !library.servesTests())
 	})
@@ -156,7 +156,7 @@ func (r *resolver) decide(t *Target, n *need) (libraries []*Target, certain bool
 	}
 	samePackage := func(library *Target) bool { return library.Package == t.Package && !t.isLibrary() }
 	if !n.instances {
-		libraries = narrow(narrow(libraries, sameMakefile), samePackage)
+		libraries = prefer(prefer(libraries, sameMakefile), samePackage)
 	}
 	// A definition that only shares the name may be unrelated.
 	mayBeUnrelated := func(library *Target) bool {
@@ -178,9 +178,9 @@ func (r *resolver) besideOtherProgram(t, library *Target) bool {
 	return false
 }
 
-// hidesSymbols reports whether an existing target may get symbols from files that
+// mayHaveUnseenSymbols reports whether an existing target may get symbols from files that
 // cannot be read, such as archives and generated sources.
-func (r *resolver) hidesSymbols(t *Target) bool {
+func (r *resolver) mayHaveUnseenSymbols(t *Target) bool {
 	return t.Rule != nil && t.Import == nil && (t.HasUnscanned || t.Rule.ListsTargets || t.Rule.UnknownFiles || r.ws.Outside(t.Rule).UnknownSymbols ||
 		slices.ContainsFunc(t.Sources, func(f *scan.File) bool { return f.Outline == nil }))
 }
@@ -201,8 +201,8 @@ func (r *resolver) deferCyclicLinks(match func(*Target, *need) bool) {
 	}
 }
 
-// meetDeferred meets the needs that a program and its libraries have deferred.
-func (r *resolver) meetDeferred(program *Target) (questions []question) {
+// linkDeferred meets the needs that a program and its libraries have deferred.
+func (r *resolver) linkDeferred(program *Target) (questions []question) {
 	linked := map[*Target]bool{}
 	var deferred []*need
 	hidden := false
@@ -222,7 +222,7 @@ func (r *resolver) meetDeferred(program *Target) (questions []question) {
 		if !n.instances && slices.ContainsFunc(n.definers, isLinked) || slices.ContainsFunc(program.Sources, func(f *scan.File) bool { return f.Defines(n.symbol) }) {
 			continue
 		}
-		libraries, certain := r.decide(program, n)
+		libraries, certain := r.candidatesFor(program, n)
 		if !certain || !program.IsNew() {
 			questions = append(questions, question{program, n, libraries})
 			continue
@@ -235,14 +235,14 @@ func (r *resolver) meetDeferred(program *Target) (questions []question) {
 		}
 	}
 	// The rule of an existing program is taken to be complete unless there is reason to doubt it.
-	mayBeComplete := !program.IsNew() && (hidden || r.hidesSymbols(program))
+	mayBeComplete := !program.IsNew() && (hidden || r.mayHaveUnseenSymbols(program))
 	return filter(questions, func(q question) bool {
 		return !mayBeComplete && !slices.ContainsFunc(q.need.definers, isLinked) && (program.isGenerated() || slices.ContainsFunc(q.candidates, (*Target).IsNew))
 	})
 }
 
-// ask reports the questions of link, and what it did about rivals and mains.
-func (r *resolver) ask(questions []question) {
+// reportLinks reports the questions of link, and what it did about rivals and mains.
+func (r *resolver) reportLinks(questions []question) {
 	asked := map[string]bool{}
 	for _, q := range questions {
 		n, program, libraries := q.need, q.program.Label(), labelsOf(q.candidates)
@@ -289,7 +289,7 @@ func (r *resolver) ask(questions []question) {
 // header of its own. Nothing shows who needs such a source, so all new programs of
 // the package get it.
 func (r *resolver) isHeaderless(t *Target) bool {
-	if !t.isLibrary() || t.Import != nil || t.HasRival {
+	if !t.isLibrary() || t.Import != nil || t.HasConflict {
 		return false
 	}
 	if t.Rule != nil && !(t.Rule.LooksGenerated && (t.Package.Settings.ByUnit || slices.Contains(r.ws.LibraryNames(t.Package), t.Name))) {
@@ -328,7 +328,7 @@ func (r *resolver) linkTestMain(t *Target, testMains map[*workspace.Dir][]*Targe
 	}
 	for d := t.Sources[0].Dir; d != nil; d = d.Parent {
 		mains := filter(testMains[d], func(main *Target) bool { return main.framework() == fw })
-		if mains = narrow(mains, func(main *Target) bool { return main.Package.Contains(t.Package) }); len(mains) > 1 {
+		if mains = prefer(mains, func(main *Target) bool { return main.Package.Contains(t.Package) }); len(mains) > 1 {
 			return []question{{program: t, candidates: mains}}
 		} else if len(mains) == 1 {
 			t.links = append(t.links, link{library: mains[0]})
@@ -341,7 +341,7 @@ func (r *resolver) linkTestMain(t *Target, testMains map[*workspace.Dir][]*Targe
 	}
 	// A copy of the framework in the workspace has its main beside it.
 	for s := range r.sites(t) {
-		if used := r.usedBy(t, s.Include); used != nil && wellknown.FrameworkOf(s.Name) == fw {
+		if used := r.libraryFor(t, s.Include); used != nil && wellknown.FrameworkOf(s.Name) == fw {
 			l := used.Label()
 			if l.Name += "_main"; r.byLabel[l] != nil {
 				t.links = append(t.links, link{library: r.byLabel[l]})

@@ -29,7 +29,7 @@ func (r *resolver) resolveOutside(t *Target, s site) {
 			r.require(t, s, l, "")
 		}
 	case s.Candidates != nil:
-		r.unresolved(t, s, report.Choice, "%s", ambiguity(s))
+		r.unresolved(t, s, report.Choice, "%s", ambiguityMessage(s))
 	case s.Libraries != nil && s.Libraries[0].Pkg == "sycl/lib":
 		r.useToolchainLibrary(t, s, s.Libraries[0])
 	case s.Libraries != nil:
@@ -55,9 +55,9 @@ func (r *resolver) frameworkTarget(fw *wellknown.Framework, name string) label.L
 
 // useIndexedLibrary handles a header of another module or of protoc.
 func (r *resolver) useIndexedLibrary(t *Target, s site) {
-	libraries := narrow(s.Libraries, func(l label.Label) bool { return r.provides(t, l) })
+	libraries := prefer(s.Libraries, func(l label.Label) bool { return r.provides(t, l) })
 	switch visible := filter(libraries, r.ws.SeesRepo); {
-	case s.Optional && visible == nil, r.oldBuildSkipped(t, s):
+	case s.Optional && visible == nil, r.importedBuildSkipped(t, s):
 	case visible == nil:
 		r.unresolved(t, s, report.Header, "%s is in %s; add bazel_dep(name = %q) to MODULE.bazel", s, libraries[0], libraries[0].Repo)
 	case len(visible) > 1 && !r.provides(t, visible[0]):
@@ -83,7 +83,7 @@ func (r *resolver) useToolchainLibrary(t *Target, s site, l label.Label) {
 	case l.Name == "intel_math" && !t.IsNew() && !r.provides(t, l):
 		// The SYCL compiler has the header by itself, and the library would replace functions of libm.
 		r.advise(t, s, "if %s calls functions that only %s declares, add %s to its deps", t.Label(), s, l)
-	case r.oldBuildSkipped(t, s) && (mayBeAbsent || l.Name == "openmp" || !t.isImporting()):
+	case r.importedBuildSkipped(t, s) && (mayBeAbsent || l.Name == "openmp" || !t.isImporting()):
 	case t.Rule == nil && t.Import == nil && mayBeAbsent && s.Doubtful:
 		r.unresolved(t, s, report.Header, "cannot tell whether the #if around %s is true; if it is, add %s to the deps of %s, "+
 			"and otherwise silence this with \"# gazelle:sycl_unresolved ignore %s\"", s, l, t.Label(), s.Name)
@@ -104,9 +104,9 @@ func (t *Target) outsideRoot(header string) string {
 	return ""
 }
 
-// oldBuildSkipped reports whether an imported target seems not to reach an include:
+// importedBuildSkipped reports whether an imported target seems not to reach an include:
 // it hangs on an unknown condition, and the old build compiled without the header.
-func (r *resolver) oldBuildSkipped(t *Target, s site) bool {
+func (r *resolver) importedBuildSkipped(t *Target, s site) bool {
 	if t.Import == nil {
 		return false
 	}
@@ -117,7 +117,7 @@ func (r *resolver) oldBuildSkipped(t *Target, s site) bool {
 	return (!t.sure[s.from] || s.Doubtful) && t.outsideRoot(s.Name) == ""
 }
 
-func ambiguity(s site) string {
+func ambiguityMessage(s site) string {
 	const maxShown = 10
 	var text strings.Builder
 	if len(s.Candidates) == 1 {
@@ -142,7 +142,7 @@ func ambiguity(s site) string {
 // problemAt returns the problem of an include that has no dependency, or nil if the
 // user need not hear of it.
 func (r *resolver) problemAt(t *Target, s site, kind report.Kind, format string, args ...any) *report.Problem {
-	if r.oldBuildSkipped(t, s) {
+	if r.importedBuildSkipped(t, s) {
 		return nil
 	}
 	t.uncertain = true

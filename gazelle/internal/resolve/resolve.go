@@ -136,7 +136,7 @@ func Resolve(ws *workspace.Workspace, files *scan.Result, groups *group.Result) 
 		t.SYCL = t.SYCL || r.needsSYCLRule(t)
 		r.findUses(t)
 	}
-	questions := r.link()
+	questions := r.findLinks()
 	r.chooseWritten(questions)
 	if r.findCycles(); r.Merge != nil {
 		return &r.Result
@@ -160,7 +160,7 @@ func Resolve(ws *workspace.Workspace, files *scan.Result, groups *group.Result) 
 			r.Targets[t.Package.Path] = append(r.Targets[t.Package.Path], t)
 		}
 	}
-	r.ask(questions)
+	r.reportLinks(questions)
 	r.reportFiles()
 	return &r.Result
 }
@@ -213,7 +213,7 @@ func (r *resolver) findUses(t *Target) {
 			if !r.applies(inc, t, t.reached[i]) {
 				continue
 			}
-			if used := r.usedBy(t, inc); used != nil {
+			if used := r.libraryFor(t, inc); used != nil {
 				t.uses = append(t.uses, used)
 			}
 			if inc.File != nil && (t.Import != nil || r.groups.Library(inc.File).HoldsImportedHeaders()) {
@@ -258,8 +258,8 @@ func (r *resolver) sites(t *Target) iter.Seq[site] {
 	}
 }
 
-// usedBy returns the one other library that an include of t leads to, or nil.
-func (r *resolver) usedBy(t *Target, inc scan.Include) (used *Target) {
+// libraryFor returns the one other library that an include of t leads to, or nil.
+func (r *resolver) libraryFor(t *Target, inc scan.Include) (used *Target) {
 	if inc.Override != nil {
 		used = r.byLabel[*inc.Override]
 	} else if libraries := r.providers(t, inc.File); len(libraries) == 1 {
@@ -291,16 +291,16 @@ func (r *resolver) providers(t *Target, f *scan.File) []*Target {
 			}
 		}
 	}
-	if chosen := r.chosen(t, all); chosen != nil {
+	if chosen := r.alreadyLinked(t, all); chosen != nil {
 		return []*Target{chosen}
 	} else if exporters != nil {
 		all = exporters
 	}
-	return narrow(all, func(library *Target) bool { _, ok := r.labelFor(t, library); return ok })
+	return prefer(all, func(library *Target) bool { _, ok := r.labelFor(t, library); return ok })
 }
 
-// chosen returns the nearest of some libraries that t's rule already links, or nil.
-func (r *resolver) chosen(t *Target, libraries []*Target) (found *Target) {
+// alreadyLinked returns the nearest of some libraries that t's rule already links, or nil.
+func (r *resolver) alreadyLinked(t *Target, libraries []*Target) (found *Target) {
 	if slices.ContainsFunc(libraries, func(library *Target) bool { return library.Rule != nil }) {
 		r.ws.Links(t.Rule, func(rule *workspace.Rule) bool {
 			if i := slices.IndexFunc(libraries, func(library *Target) bool { return library.Rule == rule }); i >= 0 {
@@ -418,8 +418,8 @@ func filter[T any](items []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
-// narrow returns the items that fit, or all of them if none does.
-func narrow[T any](items []T, fits func(T) bool) []T {
+// prefer returns the items that fit, or all of them if none does.
+func prefer[T any](items []T, fits func(T) bool) []T {
 	if kept := filter(items, fits); kept != nil {
 		return kept
 	}

@@ -75,7 +75,7 @@ func (r *resolver) findNeeds() [][]*need {
 		if users.header != n.file {
 			users = includers{header: n.file}
 		}
-		if r.match(n, definitions, &users); n.definers != nil {
+		if r.findDefiners(n, definitions, &users); n.definers != nil {
 			needs[n.file.ID] = append(needs[n.file.ID], n)
 		}
 	}
@@ -159,8 +159,8 @@ func (in *includers) among(byFile map[*scan.File][]definition) (found []definiti
 	return found
 }
 
-// match finds the definers of a need.
-func (r *resolver) match(n *need, definitions map[string]map[*scan.File][]definition, users *includers) {
+// findDefiners finds the definers of a need.
+func (r *resolver) findDefiners(n *need, definitions map[string]map[*scan.File][]definition, users *includers) {
 	sym, class := n.symbol, classOf(n.symbol)
 	found := filter(users.among(definitions[sym.Word()]), func(d definition) bool { return scan.Fits(d.symbol, sym) })
 	n.instances = sym.Template
@@ -170,14 +170,14 @@ func (r *resolver) match(n *need, definitions map[string]map[*scan.File][]defini
 	}
 	if !n.instances {
 		// Types may be spelled in several ways, so parameters only break ties.
-		found = narrow(found, func(d definition) bool { return d.symbol.Signature == sym.Signature })
+		found = prefer(found, func(d definition) bool { return d.symbol.Signature == sym.Signature })
 	}
 	if n.included = found != nil; !n.included {
 		found = r.definitionsByName(n, definitions[sym.Word()])
 	}
 	definerOf := map[scan.Identity]*Target{}
 	for _, d := range found {
-		for _, t := range r.compilersOf(d.file) {
+		for _, t := range r.targetsCompiling(d.file) {
 			// Two definitions of one instance are rivals like any others.
 			if other := definerOf[scan.IdentityOf(d.symbol)]; other != nil && other != t && d.symbol.Arguments != 0 {
 				n.instances = false
@@ -207,9 +207,9 @@ func (r *resolver) definitionsByName(n *need, byFile map[*scan.File][]definition
 	return found
 }
 
-// compilersOf returns the targets that compile a file, by itself or as part of a
+// targetsCompiling returns the targets that compile a file, by itself or as part of a
 // source that includes it.
-func (r *resolver) compilersOf(f *scan.File) (targets []*Target) {
+func (r *resolver) targetsCompiling(f *scan.File) (targets []*Target) {
 	for _, source := range append([]*scan.File{f}, f.IncludedBy...) {
 		for _, h := range r.groups.Holders[source.ID] {
 			if slices.Contains(h.Sources, source) {

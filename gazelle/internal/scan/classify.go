@@ -32,8 +32,8 @@ func (r *Result) includeGraph(follow func(from *File, inc Include) bool) graph.G
 // An includeSearch reports, by File.ID, whether each file matches or includes one that does.
 type includeSearch func(match func(*File) bool) []bool
 
-// spreadAlong returns a search that follows only some includes.
-func (r *Result) spreadAlong(follow func(from *File, inc Include) bool) includeSearch {
+// searchAlong returns a search that follows only some includes.
+func (r *Result) searchAlong(follow func(from *File, inc Include) bool) includeSearch {
 	includedBy := r.includeGraph(follow).Reversed()
 	return func(match func(*File) bool) []bool {
 		return includedBy.Reach(func(id int) bool { return match(r.Files[id]) })
@@ -62,7 +62,7 @@ func (s *scanner) classify() {
 		})
 	}
 
-	maybe, surely := s.spreadAlong(anyInclude), s.spreadAlong(func(_ *File, inc Include) bool { return !inc.Doubtful })
+	maybe, surely := s.searchAlong(anyInclude), s.searchAlong(func(_ *File, inc Include) bool { return !inc.Doubtful })
 	hasMain := maybe(func(f *File) bool { return f.alwaysMain })
 	needsRootPath := maybe(including(func(inc Include) bool { return inc.NeedsRoot && inc.Root == "" && inc.Angled }))
 	launches := surely(func(f *File) bool { return f.Facts.Launches })
@@ -96,7 +96,7 @@ func (s *scanner) findSYCL() {
 	s.ExternalMacros = map[string]bool{syclExternal: true}
 	for id, f := range s.Files {
 		forced[id] = cpp.Maybe
-		if isSYCL, stated := f.Dir.Settings.Forced(f.Path); stated && !isSYCL {
+		if isSYCL, stated := f.Dir.Settings.SYCLByDirective(f.Path); stated && !isSYCL {
 			forced[id] = cpp.No
 		} else if stated {
 			forced[id] = cpp.Yes
@@ -111,7 +111,7 @@ func (s *scanner) findSYCL() {
 	// reaching finds the files that lead to a SYCL header, or to a file that
 	// matches, through the includes that count.
 	reaching := func(counts func(Include) bool, match func(*File) bool) []bool {
-		spread := s.spreadAlong(func(f *File, inc Include) bool { return forced[f.ID] != cpp.No && counts(inc) })
+		spread := s.searchAlong(func(f *File, inc Include) bool { return forced[f.ID] != cpp.No && counts(inc) })
 		return spread(func(f *File) bool {
 			return forced[f.ID] != cpp.No && (match(f) || slices.ContainsFunc(f.Includes, func(inc Include) bool { return inc.MeansSYCL && counts(inc) }))
 		})
@@ -193,4 +193,4 @@ func (f *File) isTest() bool {
 }
 
 // Reaching reports, by File.ID, whether each file matches or may include one that does.
-func (r *Result) Reaching(match func(*File) bool) []bool { return r.spreadAlong(anyInclude)(match) }
+func (r *Result) Reaching(match func(*File) bool) []bool { return r.searchAlong(anyInclude)(match) }

@@ -63,7 +63,7 @@ func (s *scanner) search(from *File, scope Scope, inc cpp.Include) (found Found)
 	case scope.Path == nil:
 		return s.infer(from, scope.Rule, inc)
 	}
-	return s.outside(from, nil, inc)
+	return s.searchOutside(from, nil, inc)
 }
 
 // fileIn returns the file that a clean name refers to from a directory.
@@ -144,11 +144,11 @@ func (s *scanner) infer(from *File, user *workspace.Rule, inc cpp.Include) Found
 	if system && (user != nil || !strings.HasSuffix(name, ".h")) && name != "omp.h" || strings.HasPrefix(name, "../") {
 		return Found{System: system}
 	}
-	outside := s.outside(from, user, inc)
+	outside := s.searchOutside(from, user, inc)
 	if outside.Foreign {
 		return outside
 	}
-	candidates := s.nearby(from.Dir, name, system)
+	candidates := s.searchNearby(from.Dir, name, system)
 	if system && inc.Angled {
 		candidates = slices.DeleteFunc(candidates, func(f *File) bool { return path.Base(RootOf(f, name)) != "include" })
 	}
@@ -170,10 +170,10 @@ func (s *scanner) infer(from *File, user *workspace.Rule, inc cpp.Include) Found
 	return underRoot(candidates[0], inc)
 }
 
-// nearby searches d and the directories above it, each with its include/ and src/,
+// searchNearby searches d and the directories above it, each with its include/ and src/,
 // and stops at the first that has the header. If that is beyond d's own package,
 // the other files of the same name below that directory are candidates too.
-func (s *scanner) nearby(d *workspace.Dir, name string, system bool) (found []*File) {
+func (s *scanner) searchNearby(d *workspace.Dir, name string, system bool) (found []*File) {
 	first, _, hasDir := strings.Cut(name, "/")
 	try := func(d *workspace.Dir) {
 		if d != nil && (d.HasSubdir(first) || d.HasFile(first) || len(d.GenFiles) > 0) {
@@ -201,8 +201,8 @@ func (s *scanner) nearby(d *workspace.Dir, name string, system bool) (found []*F
 	return found
 }
 
-// outside resolves an include to something that is no file of the workspace.
-func (s *scanner) outside(from *File, user *workspace.Rule, inc cpp.Include) Found {
+// searchOutside resolves an include to something that is no file of the workspace.
+func (s *scanner) searchOutside(from *File, user *workspace.Rule, inc cpp.Include) Found {
 	name := path.Clean(inc.Name)
 	found := Found{Libraries: s.protoLibraries(from, inc)}
 	if found.Libraries == nil && !wellknown.IsSystemHeader(name) {

@@ -28,14 +28,14 @@ var (
 	errProse   = errors.New("it holds text, but no C or C++")
 )
 
-// open queues the files of d's package. Where no rules are written, a file is
+// queuePackage queues the files of d's package. Where no rules are written, a file is
 // read only if something includes it.
-func (s *scanner) open(d *workspace.Dir) {
+func (s *scanner) queuePackage(d *workspace.Dir) {
 	pkg := d.Package()
-	if s.opened[pkg] {
+	if s.queuedPackages[pkg] {
 		return
 	}
-	s.opened[pkg], s.Packages = true, append(s.Packages, pkg)
+	s.queuedPackages[pkg], s.Packages = true, append(s.Packages, pkg)
 	if pkg.Writable() {
 		s.queueDir(pkg)
 	}
@@ -43,7 +43,7 @@ func (s *scanner) open(d *workspace.Dir) {
 		// Only their files can show whether the dependencies are still needed.
 		for _, r := range pkg.Rules {
 			for _, dep := range s.ws.Direct(r) {
-				s.open(dep.Dir)
+				s.queuePackage(dep.Dir)
 			}
 		}
 	}
@@ -241,7 +241,7 @@ func (s *scanner) follow(f *File, scopes []Scope, inc cpp.Include) {
 			} else if found.File.ID < 0 {
 				s.enqueue(found.File)
 			}
-			s.open(found.File.Dir)
+			s.queuePackage(found.File.Dir)
 		} else if found.System && !found.MeansSYCL {
 			continue
 		}

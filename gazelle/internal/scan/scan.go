@@ -197,25 +197,25 @@ func (r *Result) SearchPathOf(rule *workspace.Rule) *SearchPath {
 // A scanner is the state of Scan.
 type scanner struct {
 	*Result
-	ws           *workspace.Workspace
-	compilations map[string][]Compilation // by source
-	opened       map[*workspace.Dir]bool
-	queue        []*File
-	index        headerIndex
+	ws             *workspace.Workspace
+	compilations   map[string][]Compilation // by source
+	queuedPackages map[*workspace.Dir]bool
+	queue          []*File
+	index          headerIndex
 }
 
 // Scan reads the files of the workspace, or in a lazy run those of the directories
 // to update and all that they lead to. compilations is by source, and may be nil.
 func Scan(ws *workspace.Workspace, compilations map[string][]Compilation) *Result {
 	s := &scanner{
-		Result:       &Result{UsedRoots: map[string]bool{}, byPath: map[string]*File{}, searchPaths: map[string]*SearchPath{}},
-		ws:           ws,
-		compilations: compilations,
-		opened:       map[*workspace.Dir]bool{},
+		Result:         &Result{UsedRoots: map[string]bool{}, byPath: map[string]*File{}, searchPaths: map[string]*SearchPath{}},
+		ws:             ws,
+		compilations:   compilations,
+		queuedPackages: map[*workspace.Dir]bool{},
 	}
-	ws.VisitWanted(s.open)
+	ws.VisitWanted(s.queuePackage)
 	for _, source := range slices.Sorted(maps.Keys(compilations)) {
-		s.open(s.file(source).Dir)
+		s.queuePackage(s.file(source).Dir)
 	}
 	s.scanQueue()
 	s.shareMacros()

@@ -99,7 +99,7 @@ func TestRivals(t *testing.T) {
 		"static.cpp":   "static int f(int) { return 4; }",
 		"scoped.cpp":   "namespace n { int f(int) { return 5; } }",
 	}, nil)
-	if rivals := scan.Rivals(result.Files); len(rivals) != 2 || rivals[result.File("rival_1.cpp")] == nil || rivals[result.File("rival_2.cpp")] == nil {
-		t.Errorf("got %d rivals, want rival_1.cpp and rival_2.cpp", len(rivals))
+	if conflicts := scan.Conflicts(result.Files); len(conflicts) != 2 || conflicts[result.File("rival_1.cpp")] == nil || conflicts[result.File("rival_2.cpp")] == nil {
+		t.Errorf("got %d conflicts, want rival_1.cpp and rival_2.cpp", len(conflicts))
 	}
 }

@@ -35,14 +35,14 @@ func (f *File) Defines(declaration *cpp.Symbol) bool {
 	})
 }
 
-// Rivals returns the sources that define a symbol which another of them defines
-// too, each with one such symbol. No program can link two rivals, or it would get
+// Conflicts returns the sources that define a symbol which another of them defines
+// too, each with one such symbol. No program can link both, or it would get
 // whichever definition comes first.
-func Rivals(sources []*File) map[*File]*cpp.Symbol {
+func Conflicts(sources []*File) map[*File]*cpp.Symbol {
 	if len(sources) < 2 {
 		return nil
 	}
-	rivals, first := map[*File]*cpp.Symbol{}, map[Identity]*File{}
+	conflicts, first := map[*File]*cpp.Symbol{}, map[Identity]*File{}
 	for _, f := range sources {
 		for _, sym := range f.Facts.Symbols {
 			if sym.Linkage != cpp.Defined || sym.MayRepeat || sym.Template && sym.Arguments == 0 {
@@ -50,12 +50,12 @@ func Rivals(sources []*File) map[*File]*cpp.Symbol {
 			}
 			if other := first[IdentityOf(sym)]; other == nil {
 				first[IdentityOf(sym)] = f
-			} else if other != f && rivals[f] == nil {
-				if rivals[f] = sym; rivals[other] == nil {
-					rivals[other] = sym
+			} else if other != f && conflicts[f] == nil {
+				if conflicts[f] = sym; conflicts[other] == nil {
+					conflicts[other] = sym
 				}
 			}
 		}
 	}
-	return rivals
+	return conflicts
 }

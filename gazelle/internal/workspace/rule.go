@@ -219,7 +219,7 @@ func (w *Workspace) readRule(d *Dir, c buildfile.Call) *Rule {
 		r.ImportedHeaders = r.Imported && role == Library && len(c.List(Srcs).Entries) == 0
 		r.LooksGenerated = !r.ComputedFiles && w.hasGeneratedName(r) && hasGeneratedAttrs(c)
 		// A mapped kind can change only into another mapped kind.
-		r.Wrapped = !d.isStock(c.Rule.Kind(), kind) && !(isMapped && d.isMapped("sycl_"+suffix))
+		r.Wrapped = !d.callsRuleDirectly(c.Rule.Kind(), kind) && !(isMapped && d.isMapped("sycl_"+suffix))
 	}
 	return r
 }
@@ -273,8 +273,8 @@ func (w *Workspace) readDeps(r *Rule, list buildfile.List, private, conditional 
 	}
 }
 
-// isStock reports whether a statement calls the rule itself.
-func (d *Dir) isStock(called, kind string) bool {
+// callsRuleDirectly reports whether a statement calls the rule itself.
+func (d *Dir) callsRuleDirectly(called, kind string) bool {
 	for _, load := range d.File.Loads {
 		if load.Has(called) {
 			return called == kind && (strings.Contains(load.Name(), "//sycl:") || strings.Contains(load.Name(), "//cc:")) && load.Name()[0] == '@'

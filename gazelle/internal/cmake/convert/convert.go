@@ -92,7 +92,7 @@ type converter struct {
 	byTarget   map[*cmake.Target]*target
 	byArtifact map[string]*target
 
-	places   []place
+	mappings []dirMapping
 	packages map[string]*buildFile
 	// used holds the workspace's files that some rule lists.
 	used map[string]bool
@@ -115,7 +115,7 @@ func Convert(p *cmake.Project, root string, modules map[string]string) (*Result,
 		packages: map[string]*buildFile{}, used: map[string]bool{},
 		accepted: map[string]bool{}, sources: map[string]*source{}, losses: map[string][]string{},
 	}
-	if err := c.findPlaces(); err != nil {
+	if err := c.mapDirectories(); err != nil {
 		return nil, err
 	}
 	for _, t := range p.Targets {
@@ -156,7 +156,7 @@ func (c *converter) addTarget(from *cmake.Target) {
 	}
 	t := &target{Target: from, label: labelOfTarget(from), dependents: map[*target]bool{}}
 	c.byTarget[from] = t
-	for _, before := range from.After {
+	for _, before := range from.Prerequisites {
 		c.addTarget(before)
 	}
 	for _, artifact := range t.Artifacts {
@@ -165,7 +165,7 @@ func (c *converter) addTarget(from *cmake.Target) {
 	pkg, inside := c.locate(t.Dir)
 	switch {
 	case t.label != "":
-		c.places = append([]place{{dir: t.Dir, foreign: true}}, c.places...)
+		c.mappings = append([]dirMapping{{dir: t.Dir, foreign: true}}, c.mappings...)
 	case !slices.Contains([]string{cmake.Executable, cmake.Static, cmake.Shared, cmake.Module, cmake.Object}, t.Type):
 		if t.leftOut = true; t.Type == cmake.Custom && !dashboardTarget.MatchString(t.Name) {
 			c.noteLoss("These custom targets have no rule. Write a genrule for each that you need", t.Name)

@@ -10,12 +10,12 @@ import (
 // This file knows the libraries that have a label in another Bazel module.
 
 const (
-	vendor      = "@rules_sycl//sycl/lib:"
+	libPrefix   = "@rules_sycl//sycl/lib:"
 	syclRuntime = "@rules_sycl//sycl:runtime"
-	openMP      = vendor + "openmp"
-	oneMKL      = vendor + "onemkl"
-	oneDPL      = vendor + "onedpl"
-	intelMath   = vendor + "intel_math"
+	openMP      = libPrefix + "openmp"
+	oneMKL      = libPrefix + "onemkl"
+	oneDPL      = libPrefix + "onedpl"
+	intelMath   = libPrefix + "intel_math"
 	googleTest  = "@googletest//:gtest"
 	catch2      = "@catch2//:catch2"
 )
@@ -33,7 +33,7 @@ var frameworkLabels = map[string]string{
 func labelOfLibrary(name string) string {
 	switch library := wellknown.LinkedLibrary(name); {
 	case library != "":
-		return vendor + library
+		return libPrefix + library
 	case name == "sycl":
 		return syclRuntime
 	case strings.HasPrefix(name, "mkl_"):
@@ -54,10 +54,10 @@ func labelOfTarget(t *cmake.Target) string {
 // labelOfHeader returns the label for a header from outside the project, or "".
 func labelOfHeader(name string) string {
 	switch library := wellknown.ToolchainLibrary(name); {
-	case isMKL(vendor + library):
+	case isMKL(libPrefix + library):
 		return oneMKL // The link commands say which of its parts are used.
 	case library != "":
-		return vendor + library
+		return libPrefix + library
 	case wellknown.IsSYCLImplementation(name) || wellknown.MayBeSYCLImplementation(name):
 		return syclRuntime
 	case strings.HasPrefix(name, "gtest/") || strings.HasPrefix(name, "gmock/"):

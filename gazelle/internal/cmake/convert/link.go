@@ -238,14 +238,14 @@ func (c *converter) findDependencies() {
 				}
 			}
 		}
-		c.findCycles(t.libraries)
+		c.linkCyclesWhole(t.libraries)
 	}
 	for _, t := range c.targets {
 		t.deps = add(slices.Clone(t.objects), t.libraries...)
 		if t.isArchive() {
 			// An archive has no link command. Of the libraries that are built before it, it links those
 			// that come with it in every link; the others are there by add_dependencies.
-			for _, before := range t.After {
+			for _, before := range t.Prerequisites {
 				other := c.byTarget[before]
 				lacks := func(linker *target) bool { return !contents[linker][other] }
 				if other.label == "" && (other.Type == cmake.Static || other.Type == cmake.Shared) && !slices.ContainsFunc(linkers[t], lacks) {
@@ -277,9 +277,9 @@ func (c *converter) findDependencies() {
 	}
 }
 
-// findCycles finds the static libraries of a link command that form a cycle. CMake repeats a library
+// linkCyclesWhole finds the static libraries of a link command that form a cycle. CMake repeats a library
 // after one that depends on it, and repeats all libraries of a cycle, though it reports no edge to one of them.
-func (c *converter) findCycles(line []*target) {
+func (c *converter) linkCyclesWhole(line []*target) {
 	last, before := map[*target]int{}, map[*target]int{}
 	for i, t := range line {
 		if previous, seen := last[t]; seen {
@@ -289,7 +289,7 @@ func (c *converter) findCycles(line []*target) {
 	}
 	for t, first := range before {
 		between := line[first+1 : last[t]]
-		explains := func(other *target) bool { return slices.Contains(other.After, t.Target) }
+		explains := func(other *target) bool { return slices.Contains(other.Prerequisites, t.Target) }
 		if t.isArchive() && slices.ContainsFunc(between, (*target).isArchive) && !slices.ContainsFunc(between, explains) {
 			for _, member := range line[first:last[t]] {
 				if _, repeated := before[member]; repeated {

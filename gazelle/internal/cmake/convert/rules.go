@@ -64,7 +64,7 @@ func (c *converter) writeTarget(t *target) {
 // there are several, they link one library that holds the program's sources.
 func (c *converter) writeProgram(t *target) {
 	f, main := c.buildFile(t.pkg), t.units[0]
-	isTest := slices.ContainsFunc(t.tests, t.isItself)
+	isTest := slices.ContainsFunc(t.tests, t.isOwnRule)
 	if t.tests == nil {
 		c.writeUnit(main, "binary", t.file)
 		return

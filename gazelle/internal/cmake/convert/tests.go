@@ -52,7 +52,7 @@ func (c *converter) readTests() {
 	if c.project.Tests != nil {
 		c.copies = c.findCopies()
 	}
-	whole := map[*target]bool{}
+	hasTest := map[*target]bool{}
 	for _, from := range c.project.Tests {
 		dir := cmp.Or(strings.Join(from.Properties["WORKING_DIRECTORY"], ""), c.project.BuildDir)
 		t := c.makerOf(cmdline.Absolute(dir, from.Command[0]))
@@ -66,8 +66,8 @@ func (c *converter) readTests() {
 		switch {
 		case t == nil || t.Type != cmake.Executable || t.leftOut:
 			c.noteLoss("These tests have no rule, because they run a script, or a program that has none. Write an sh_test for each that you need", from.Name)
-		case isCase && !whole[t]:
-			from.Name, whole[t] = t.Name, true
+		case isCase && !hasTest[t]:
+			from.Name, hasTest[t] = t.Name, true
 			from.Command = slices.DeleteFunc(slices.Clone(from.Command), func(arg string) bool { return strings.HasPrefix(arg, "--gtest_") })
 			delete(from.Properties, "SKIP_REGULAR_EXPRESSION")
 			delete(from.Properties, "DISABLED")
@@ -83,7 +83,7 @@ var notInName = regexp.MustCompile(`[^\w.+-]+`)
 func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 	test := &test{name: t.file, env: map[string]string{}}
 	// The program's own rule becomes the test that has its name.
-	if from.Name != t.Name || slices.ContainsFunc(t.tests, t.isItself) {
+	if from.Name != t.Name || slices.ContainsFunc(t.tests, t.isOwnRule) {
 		name := notInName.ReplaceAllString(from.Name, "_")
 		if c.buildFile(t.pkg).names[name] || c.holdsPackage(filepath.Join(t.pkg, name)) || strings.Trim(name, ".") == "" {
 			name += "_test"
@@ -93,7 +93,7 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 	t.tests = append(t.tests, test)
 	c.result.Tests++
 
-	start := c.chooseStart(t, test, from, dir)
+	start := c.chooseWorkingDirectory(t, test, from, dir)
 	relocate := func(text string) string {
 		// A relative path means a file in the directory in which CTest would start the test.
 		abs := filepath.Join(dir, text)
@@ -149,9 +149,9 @@ func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 	}
 }
 
-// chooseStart returns the directory of the workspace in which a test will start. That stands for dir, where CTest starts it,
+// chooseWorkingDirectory returns the directory of the workspace in which a test will start. That stands for dir, where CTest starts it,
 // if the test has files to read there. In the build directory, those are its REQUIRED_FILES and the copies of sources.
-func (c *converter) chooseStart(t *target, test *test, from cmake.Test, dir string) string {
+func (c *converter) chooseWorkingDirectory(t *target, test *test, from cmake.Test, dir string) string {
 	start, inside := c.locate(dir)
 	if !inside {
 		c.noteLoss("These tests have a WORKING_DIRECTORY outside the workspace, and will start at the workspace's root. Add the files that they read to their data", from.Name)
@@ -197,8 +197,8 @@ func sameContent(a, b string) bool {
 	return errA == nil && errB == nil && bytes.Equal(first, second)
 }
 
-// isItself reports whether a test is the program's own rule.
-func (t *target) isItself(test *test) bool { return test.name == t.file }
+// isOwnRule reports whether a test is the program's own rule.
+func (t *target) isOwnRule(test *test) bool { return test.name == t.file }
 
 // timeoutFor returns the shortest of Bazel's timeouts that allows some seconds.
 func timeoutFor(text string) string {
