@@ -28,8 +28,8 @@ import (
 type ccSharing struct {
 	// syclFiles holds the paths of the files in sycl_* rules.
 	syclFiles map[string]bool
-	// included holds, by package, the packages whose headers it includes. A lazy
-	// run has to index those.
+	// included holds, by package, the packages whose headers it includes. With
+	// -index=lazy, Gazelle indexes another package only if it is asked to.
 	included map[string][]string
 }
 
@@ -71,8 +71,8 @@ func (s *ccSharing) hideFiles(args language.GenerateArgs) {
 	}
 }
 
-// Imports puts the headers of a sycl_library in the index, under each name by which
-// they can be included.
+// Imports puts the headers of a sycl_library in Gazelle's index, under each name
+// by which they can be included. Only gazelle_cc looks there.
 func (l *syclLanguage) Imports(c *config.Config, r *rule.Rule, f *rule.File) (specs []index.ImportSpec) {
 	if _, besideCC := c.Exts[ccLanguage]; !besideCC {
 		return nil
@@ -110,7 +110,7 @@ func (l *syclLanguage) Imports(c *config.Config, r *rule.Rule, f *rule.File) (sp
 
 func (*syclLanguage) Embeds(*rule.Rule, label.Label) []label.Label { return nil }
 
-// CrossResolve lets gazelle_cc find those headers.
+// CrossResolve lets gazelle_cc find the headers that Imports has put in the index.
 func (l *syclLanguage) CrossResolve(_ *config.Config, ix *index.RuleIndex, imp index.ImportSpec, _ string) []index.FindResult {
 	return ix.FindRulesByImport(imp, l.Name())
 }

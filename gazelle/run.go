@@ -20,7 +20,7 @@ import (
 	"github.com/rulessycl/rules_sycl/gazelle/internal/write"
 )
 
-// A plan is all that a run will write and say.
+// A plan holds the rules that a run will write and the messages that it will print.
 type plan struct {
 	ws *workspace.Workspace
 	// targets holds the rules to write, by package.

@@ -80,6 +80,7 @@ func run(out io.Writer, dir, buildDir string) error {
 	return nil
 }
 
+// summarize prints what was imported, the lines that the user has to add, and what was not carried over.
 func summarize(out io.Writer, r *convert.Result) {
 	fmt.Fprintf(out, "Imported %s and %s into %s.\n", report.Count(r.Targets, "target"), report.Count(r.Tests, "test"), report.Count(len(r.Files), "file"))
 	if len(r.Modules) > 0 {

@@ -34,6 +34,7 @@ type Evaluator struct {
 // A Glob returns the files of a package that match.
 type Glob func(include, exclude []string) []string
 
+// A module is the result of evaluating a .bzl file.
 type module struct {
 	globals starlark.StringDict
 	err     error
@@ -66,8 +67,8 @@ func (e *Evaluator) Calls(f *rule.File, glob Glob) (calls []Call, err error) {
 
 func (e *Evaluator) isLocal(repo string) bool { return repo == "" || repo == "@" || repo == e.Module }
 
-// attach ties calls to the statements that name them, and notes which of their
-// entries stand there.
+// attach sets the Rule of each call whose name stands in the build file. Evaluation loses comments,
+// so it also copies from that statement which entries have a mark or "# keep".
 func attach(calls []Call, f *rule.File) {
 	statements := map[string]*rule.Rule{}
 	for _, r := range f.Rules {
@@ -176,7 +177,7 @@ func (e *Evaluator) load(pkg, from string) *module {
 	return m
 }
 
-// builtin returns what a name means that Bazel defines.
+// builtin returns the value of a name that Bazel defines, such as glob or cc_library.
 func builtin(name string) starlark.Value {
 	function := func(fn func(run *evaluation, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)) starlark.Value {
 		return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

@@ -8,7 +8,8 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// An unknown is a value that only Bazel knows. Calling it declares a target.
+// An unknown is a Starlark value that only Bazel knows: a native rule,
+// or anything that is loaded from another repository.
 type unknown struct {
 	name string
 	// err says why the file that defines it could not be evaluated.
@@ -39,6 +40,7 @@ func (u unknown) Binary(_ syntax.Token, other starlark.Value, _ starlark.Side) (
 	return sum(u, other), u.err
 }
 
+// CallInternal takes the value for a rule, and records the call with its attributes.
 func (u unknown) CallInternal(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	if run := thread.Local(evaluationKey).(*evaluation); run != nil {
 		values := map[string]List{}

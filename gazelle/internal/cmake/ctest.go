@@ -33,6 +33,7 @@ endfunction()
 subdirs("$ENV{RULES_SYCL_BUILD_DIR}")
 `
 
+// readTests has CTest list the tests of a build type, without running them.
 func (b *Build) readTests(config string) ([]Test, error) {
 	ctest, err := b.program("CMAKE_CTEST_COMMAND", "ctest")
 	if err != nil {

@@ -107,6 +107,7 @@ func (b *Build) readReply(name string, into any) error {
 	return json.Unmarshal(text, into)
 }
 
+// readTargets returns the project's first build type, without its tests.
 func (b *Build) readTargets() (*Project, error) {
 	model, tools, err := b.queryFileAPI()
 	if err != nil {
@@ -153,6 +154,8 @@ func (b *Build) readTargets() (*Project, error) {
 	return p, nil
 }
 
+// fillTarget copies CMake's description of a target into t. It makes paths absolute, and
+// replaces the files of unity builds and precompiled headers with the user's own.
 func (b *Build) fillTarget(t *Target, reply targetReply, p *Project, compilers map[string]string) error {
 	t.Name, t.Type, t.Dir = reply.Name, reply.Type, cmdline.Absolute(p.SourceDir, reply.Paths.Source)
 	// Ninja runs every command at the top of the build, and Make in the target's directory.

@@ -52,6 +52,7 @@ func (d *Devices) Read(f Flag) bool {
 	return false
 }
 
+// addTarget notes an entry of -fsycl-targets or --offload-arch, and reports whether the settings can stand for it.
 func (d *Devices) addTarget(target string) bool {
 	arch := target
 	if _, name, ok := strings.Cut(target, "_gpu_"); ok {

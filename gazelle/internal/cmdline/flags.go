@@ -1,6 +1,7 @@
 // Package cmdline reads the command lines of compilers: it divides them into words and
 // flags, finds the devices that they name, and sees through the files that a build system
-// puts in place of the user's. Both imports use it, and so does package workspace for copts.
+// puts in place of the user's. The imports of CMake and of compile_commands.json use it,
+// and so does package workspace for copts.
 package cmdline
 
 import (

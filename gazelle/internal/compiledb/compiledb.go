@@ -80,6 +80,7 @@ func Load(file, root string) (*Database, error) {
 	return parse(text, filepath.Dir(file), root)
 }
 
+// parse reads the text of a database that lies in dir.
 func parse(text []byte, dir, root string) (*Database, error) {
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))))
 	if start, _ := decoder.Token(); start != json.Delim('[') {
@@ -117,6 +118,7 @@ func parse(text []byte, dir, root string) (*Database, error) {
 	return &l.db, nil
 }
 
+// A loader is the state of parse.
 type loader struct {
 	root string
 	db   Database
@@ -128,6 +130,7 @@ type loader struct {
 	optimization string
 }
 
+// add adds the commands for one entry. That of a unity build gives one for each of its sources.
 func (l *loader) add(e entry, databaseDir string) error {
 	args := e.Arguments
 	switch {

@@ -26,9 +26,11 @@ var (
 	// changesLink matches those among them that need more than a compiler flag.
 	changesLink = regexp.MustCompile(`^-f(no-)?(lto|profile|coverage|test-coverage|sanitize|use-ld|openmp|sycl-(link|host-compiler|max-parallel))`)
 
+	// wrapper matches the words that may stand before the compiler, as in "env A=1 ccache icpx".
 	wrapper = regexp.MustCompile(`^(s?ccache|distcc|icecc|env)$|=`)
 )
 
+// features gives the feature of the rules that stands for a SYCL compiler's flag.
 var features = map[string]string{
 	"-ffast-math":                         "fast_math",
 	"-fp-model=fast":                      "fast_math",
@@ -102,6 +104,8 @@ func (l *loader) readArguments(c *Command, args []string) (output string, err er
 	return output, nil
 }
 
+// readFlag sorts a flag that is no macro or include directory: it becomes a setting
+// or a feature, is kept, is not needed, or is added to Dropped.
 func (l *loader) readFlag(c *Command, f cmdline.Flag) {
 	switch flag := f.Name; {
 	case !strings.HasPrefix(flag, "-") || flag == "-include-pch" || l.devices.Read(f):

@@ -7,7 +7,8 @@ import "strings"
 // before a parenthesis, in a statement that ends with ";" or a body, and a
 // variable is the last of several words.
 
-// A position is the state of the search. Copies are independent.
+// A position is the state of the search for symbols. It is copied at each
+// #if, so that every branch starts from the same one.
 type position struct {
 	scope *scope // nil at global scope
 	// skipped counts the open braces of bodies and initializers.
@@ -113,6 +114,7 @@ func (p *parser) code(t token) {
 	s.previous = t
 }
 
+// identifier takes a word outside parentheses: a keyword, a type or a name.
 func (s *statement) identifier(word string) {
 	if s.angles > 0 || s.word == "operator" && s.name == "" {
 		return
@@ -219,6 +221,8 @@ func (p *parser) openParameters() {
 	s.signature, s.inParameters = signature{}, true
 }
 
+// openBrace enters a namespace, a class or an extern "C" block. Any other
+// brace starts a body or an initializer, which is skipped.
 func (p *parser) openBrace() {
 	at, s := &p.at, &p.at.stmt
 	if s.parens > 0 || s.assigned {

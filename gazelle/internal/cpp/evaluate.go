@@ -72,7 +72,7 @@ type Include struct {
 	Name   string
 	Line   int
 	Passes Passes
-	// Doubtful says that in each pass it hangs on a condition that is unknown.
+	// Doubtful says that no pass surely reaches it, because a condition around it is unknown.
 	Doubtful bool
 	Angled   bool
 	// Computed says that the header's name could not be worked out.
@@ -165,6 +165,7 @@ type branch struct {
 	taken Truth // whether an earlier branch was chosen
 }
 
+// run goes through the outline for one pass, and notes which items that pass reaches.
 func (e *evaluator) run() {
 	clear(e.macros)
 	for _, m := range e.env.Macros {
@@ -271,6 +272,7 @@ func (e *evaluator) computedInclude(operand string) string {
 	return operand
 }
 
+// hasInclude answers __has_include for a header with its quotes or angle brackets.
 func (e *evaluator) hasInclude(header string) Truth {
 	if e.probed == nil {
 		e.probed, e.included = map[string]bool{}, map[string]bool{}
@@ -293,6 +295,7 @@ func (e *evaluator) hasInclude(header string) Truth {
 	return answer
 }
 
+// facts collects the items that some pass has reached.
 func (e *evaluator) facts() Facts {
 	var f Facts
 	incomplete, symbols := false, e.outline.symbols

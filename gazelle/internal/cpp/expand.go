@@ -34,6 +34,7 @@ type expander struct {
 	budget int
 }
 
+// expand appends the tokens of in to out, with a value in place of each identifier.
 func (x *expander) expand(out, in []token) []token {
 	for len(in) > 0 && x.budget >= 0 {
 		t := in[0]

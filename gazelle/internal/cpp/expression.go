@@ -45,6 +45,7 @@ func calculate(tokens []token) value {
 	return v
 }
 
+// A calculator parses and evaluates an expression by recursive descent.
 type calculator struct {
 	tokens    []token
 	depth     int
@@ -165,6 +166,7 @@ func number(text string) value {
 	return value{n: int64(n), known: true, unsigned: n > math.MaxInt64 || strings.ContainsAny(text[len(digits):], "uU")}
 }
 
+// operate applies a binary operator. The result is unknown if an operand that matters is.
 func operate(op string, a, b value) value {
 	switch {
 	case op == "&&":

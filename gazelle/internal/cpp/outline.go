@@ -84,6 +84,7 @@ const (
 	opOpenMP
 )
 
+// An item is one entry of an Outline: a directive, a run of symbols, or a sign such as a kernel launch.
 type item struct {
 	op operation
 	// parameters is set on the definition of a function-like macro.
@@ -271,6 +272,7 @@ func (p *parser) openGroup(condition string) {
 	p.groups = append(p.groups, openGroup{line: p.currentLine(), before: p.at, after: p.at, disabled: condition == "0"})
 }
 
+// nextBranch handles #elif, #else and #endif.
 func (p *parser) nextBranch(op operation, directive, condition string) {
 	if len(p.groups) == 0 {
 		p.fail("#%s has no #if", directive)

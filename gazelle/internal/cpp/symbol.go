@@ -77,6 +77,7 @@ func (g *signature) flush() {
 	g.pending = ""
 }
 
+// take hashes the next token of the parameter list.
 func (g *signature) take(t, previous token) {
 	switch {
 	case t.text == "," && g.angles == 0:

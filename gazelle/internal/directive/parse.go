@@ -46,7 +46,8 @@ var directives = map[string]struct {
 	},
 }
 
-// Names returns the directives that Apply understands. The first is gazelle_cc's.
+// Names returns the directives that Apply understands, sorted. The
+// first is cc_indexfile, which belongs to gazelle_cc.
 func Names() []string { return slices.Sorted(maps.Keys(directives)) }
 
 // Apply returns the settings for dir, whose build file is f, given those of
@@ -94,7 +95,8 @@ func lineOf(f *rule.File, d rule.Directive) int {
 }
 
 // An editor changes a copy of the parent's settings. It replaces the slices
-// and maps that it shares with the parent, and never writes to them.
+// and maps that it shares with the parent, and never writes to them. It has a
+// method for each directive, which takes the words of the directive's value.
 type editor struct {
 	*Settings
 	dir   string
@@ -198,6 +200,7 @@ func (e *editor) filePatterns(words []string) ([]pattern, error) {
 	return patterns, err
 }
 
+// files carries out gazelle:sycl_files, or gazelle:sycl_plain_files if isSYCL is false.
 func (e *editor) files(words []string, isSYCL bool) error {
 	if len(words) == 0 {
 		return errors.New("the pattern is missing")
@@ -238,6 +241,7 @@ func (e *editor) onUnresolved(words []string) error {
 	return err
 }
 
+// includeRoot puts directories after those that this build file has named, and before those of its parents.
 func (e *editor) includeRoot(words []string) error {
 	if len(words) == 0 {
 		e.IncludeRoots, e.ownRoots = nil, 0

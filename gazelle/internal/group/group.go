@@ -72,13 +72,13 @@ type Import struct {
 	// That has no dependencies, so no include can put it in a cycle. Instead, each
 	// target that reaches one of its headers depends on all that those include.
 	Headers bool
-	// A program or library whose sources differ in package or flags becomes several
-	// targets. Extras lists the extra ones, and each of those names the first in Primary.
+	// A program or library whose sources differ in package or flags becomes several targets. The one that
+	// depends on the others is the primary target, and its Extras lists them. Each of them names it in Primary.
 	Extras  []*Target
 	Primary *Target
 }
 
-// A Preset is a target that an import asks for.
+// A Preset is a target whose sources and flags a compile_commands.json gives, so that they are not inferred.
 type Preset struct {
 	// Names are the names to try, or nil for that of the first source.
 	Names      []string

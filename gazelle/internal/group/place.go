@@ -227,8 +227,8 @@ func (g *grouper) importedHeaders() *Target {
 	return g.headers
 }
 
-// placePreset makes a target that an import asks for. A rule that had its sources
-// or its name is used again, so that what the user changed in it stays.
+// placePreset makes the target for a preset. A rule that had its sources or its
+// name is used again, so that what the user changed in it stays.
 func (g *grouper) placePreset(p *Preset) *Target {
 	names := p.Names
 	if names == nil {

@@ -1,6 +1,6 @@
 // Package importer carries out gazelle:sycl_compile_commands. It replaces inference
 // with what another build system's compile_commands.json says: which sources are
-// compiled, and how.
+// compiled, and how. Such a file is called a database here.
 //
 // It runs on both sides of package scan. Read gives that stage the compilations,
 // and Presets then gives package group the targets. The rules of those targets
@@ -27,7 +27,7 @@ import (
 	"github.com/rulessycl/rules_sycl/gazelle/internal/workspace"
 )
 
-// An Import is the databases of a run.
+// An Import holds the compile_commands.json files of a run.
 type Import struct {
 	// Compilations holds, by source, the ways in which it is compiled.
 	Compilations map[string][]scan.Compilation
@@ -59,6 +59,7 @@ func Read(ws *workspace.Workspace) (*Import, error) {
 	return im, errors.Join(errs...)
 }
 
+// read loads the databases of the directive in the directory top.
 func (im *Import) read(top *workspace.Dir) error {
 	ws := im.ws
 	// An import leaves a gazelle:sycl_omit behind, so that shows an earlier one.

@@ -20,7 +20,7 @@ type object struct {
 	path    *scan.SearchPath
 }
 
-// targets divides the objects among the programs and libraries of the old build.
+// targets divides the objects among the programs and libraries of the imported build.
 // CMake and Meson name those. Of Make only the directory in which it ran is known.
 func (im *Import) targets(files *scan.Result) (targets []*group.Preset) {
 	type origin struct{ dir, target string }

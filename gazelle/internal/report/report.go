@@ -18,7 +18,8 @@ type Problem struct {
 	// Place is a file, a file and line, or a label. Text says what is wrong there
 	// and how to fix it.
 	Place, Text string
-	// Topic is the same for problems that have one remedy but different texts.
+	// Topic makes problems with different texts count as alike, so that one message stands for
+	// them. All missing headers below boost/ have the topic "boost/", for example.
 	Topic string
 	// Fatal says that the run must stop before it writes a file.
 	Fatal bool

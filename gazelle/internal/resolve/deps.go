@@ -20,7 +20,8 @@ import (
 
 // This file turns includes into dependencies and include roots.
 
-// The marks on the entries that directives ask for.
+// The marks on the entries that directives ask for. A mark is a comment such as
+// "# by resolve"; package buildfile explains them.
 const (
 	resolveMark = "resolve"
 	rootMark    = "sycl_include_root"
@@ -57,7 +58,7 @@ func (t *Target) want(l label.Label, dep dependency) {
 	}
 }
 
-// collectDeps fills in what a target wants.
+// collectDeps fills in t.wanted from the target's includes and links.
 func (r *resolver) collectDeps(t *Target) {
 	t.uncertain = t.HasUnscanned || slices.ContainsFunc(t.Files, func(f *scan.File) bool { return f.Outline == nil })
 	if t.isImporting() {
@@ -151,8 +152,8 @@ func (r *resolver) mayProvide(t *Target, s site, l label.Label) bool {
 		(r.ws.HasUnknownDeps(t.Rule) || l.Repo != "" && r.ws.Outside(t.Rule).UnknownHeaders || r.ws.SeesLibraryNamedAfter(t.Rule, s.Name))
 }
 
-// surelyNeeds reports whether an existing rule, which does not seem to have a label,
-// cannot do without it. If that is unknown, it asks the user.
+// surelyNeeds reports whether an existing rule, which does not seem to have a label, cannot
+// do without it. If that is unknown, it warns the user and returns false.
 func (r *resolver) surelyNeeds(t *Target, s site, l label.Label) bool {
 	if s.Optional {
 		return false // The file asks __has_include, so it does without the header.
@@ -179,8 +180,8 @@ func (r *resolver) surelyNeeds(t *Target, s site, l label.Label) bool {
 	return true
 }
 
-// usersHaveChosen reports whether an include in a header of an existing rule is
-// compiled, and only by targets that have one of some libraries.
+// usersHaveChosen is for an include that several libraries provide, in a header of an existing rule. It
+// reports whether some target compiles the include, and each that does already links one of them.
 func (r *resolver) usersHaveChosen(t *Target, s site, libraries []*Target) bool {
 	lacking, compiled := r.targetsLacking(t, s, libraries[0].Label())
 	return !t.IsNew() && compiled && !slices.ContainsFunc(lacking, func(user *Target) bool { return r.alreadyLinked(user, libraries) == nil })

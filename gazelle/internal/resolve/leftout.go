@@ -70,6 +70,7 @@ func (r *resolver) reportFiles() {
 	}
 }
 
+// reportUnread warns of a file whose Err is set. listed says that a target has the file.
 func (r *resolver) reportUnread(f *scan.File, listed bool) {
 	place, reason := f.Path, f.Err.Error()
 	if f.Err == scan.ErrSYCLInC {
@@ -100,7 +101,8 @@ func (r *resolver) howToExclude(f *scan.File) string {
 func (r *resolver) reportUnchangeable(pkg *workspace.Dir) {
 	const silence = `silence this with "# gazelle:sycl_generate false"`
 	if pkg.BuildError != nil {
-		r.Warn(report.BadFile, "//"+pkg.Path, "cannot evaluate the build file, so its rules stay as they are and new files get none: %v\n\tcorrect that, or %s", pkg.BuildError, silence)
+		r.Warn(report.BadFile, "//"+pkg.Path, "cannot evaluate the build file, so its rules stay as they are and new files get none: %v"+
+			"\n\tcorrect that, or %s", pkg.BuildError, silence)
 		return
 	}
 	i := slices.IndexFunc(pkg.Rules, func(rule *workspace.Rule) bool { return rule.UnknownFiles })

@@ -13,18 +13,23 @@ import (
 // This file finds the libraries that a new target needs only for linking. It links
 // a library only if that is certain, and otherwise asks the user.
 //
-// A need is a declaration whose definition is in another target; symbols.go finds
-// them. To meet a need is to depend on that target. A library cannot do so if its rule
-// already exists, if several targets define the symbol, or if the dependency would
-// close a cycle. It then defers the need: the programs that link the library meet it, or ask.
+// Say //api has a header that declares solve(), and //impl defines it. No include of
+// //api leads to //impl, yet its users must link that. Such a declaration is called a
+// need, and symbols.go finds them. A target meets a need by depending on the definition.
+//
+// A library cannot do so if its rule already exists, if several targets define the symbol,
+// or if the dependency would close a cycle. It then defers the need to the programs that
+// link it. Each of those gets the dependency, or the user gets a message about it.
 
-// A link is a library that a target needs for a symbol. need is nil if the reason is another.
+// A link is a library that a target depends on for its symbols. need is nil if no
+// declaration asks for it, as with the library that gives a test its main.
 type link struct {
 	library *Target
 	need    *need
 }
 
-// A question is a need of a program that the user has to meet. need is nil if that is main.
+// A question is a dependency that the user has to choose for a program. need
+// is nil if the choice is among libraries that define main.
 type question struct {
 	program    *Target
 	need       *need
@@ -33,6 +38,7 @@ type question struct {
 
 // findLinks fills in the links of the new targets, and returns what it could not decide.
 func (r *resolver) findLinks() (questions []question) {
+	// First come the links that no declaration shows: variants, sources without a header, and mains of tests.
 	r.sourcesIn = map[*workspace.Dir][]*scan.File{}
 	headerless, testMains := map[*workspace.Dir][]*Target{}, map[*workspace.Dir][]*Target{}
 	for _, t := range r.targets {
@@ -58,7 +64,8 @@ func (r *resolver) findLinks() (questions []question) {
 		questions = append(questions, r.linkTestMain(t, testMains)...)
 	}
 
-	needs, behind := r.findNeeds(), map[*scan.File][]*need{}
+	// Then each target meets the needs of its own files, and of the headers that it includes.
+	needs, byHeader := r.findNeeds(), map[*scan.File][]*need{}
 	hasNeeds := r.files.Reaching(func(f *scan.File) bool { return needs[f.ID] != nil })
 	defined := map[scan.Identity]bool{}
 	for _, t := range r.targets {
@@ -70,7 +77,7 @@ func (r *resolver) findLinks() (questions []question) {
 		}
 		for s := range r.sites(t) {
 			if s.File != nil && hasNeeds[s.File.ID] && r.libraryFor(t, s.Include) != nil {
-				own = append(own, r.needsOfHeader(s.File, needs, behind)...)
+				own = append(own, r.needsOfHeader(s.File, needs, byHeader)...)
 			}
 		}
 		if own != nil {
@@ -165,8 +172,8 @@ func (r *resolver) candidatesFor(t *Target, n *need) (libraries []*Target, certa
 	return libraries, (len(libraries) == 1 || len(libraries) > 1 && n.instances) && !slices.ContainsFunc(libraries, mayBeUnrelated)
 }
 
-// besideOtherProgram reports whether a library lies in or below the directory of
-// a program, and t does not.
+// besideOtherProgram reports whether a library lies in or below the directory of a program,
+// and t does not. The library is then likely to be that program's own.
 func (r *resolver) besideOtherProgram(t, library *Target) bool {
 	for d := library.Package; !d.Contains(t.Package); d = d.Parent {
 		for _, name := range d.RegularFiles {
@@ -241,7 +248,8 @@ func (r *resolver) linkDeferred(program *Target) (questions []question) {
 	})
 }
 
-// reportLinks reports the questions of link, and what it did about rivals and mains.
+// reportLinks warns of the questions that findLinks left open, and of the guesses about new programs: one
+// for each of several conflicting sources, and the source that gives tests their main.
 func (r *resolver) reportLinks(questions []question) {
 	asked := map[string]bool{}
 	for _, q := range questions {

@@ -41,7 +41,8 @@ func (r *resolver) resolveOutside(t *Target, s site) {
 	case s.Optional, strings.EqualFold(s.Name, "windows.h") && !s.from.Compiled() && s.from.IncludedBy == nil:
 		t.uncertain = t.uncertain || r.ws.Outside(t.Rule).UnknownSymbols
 	case t.outsideRoot(s.Name) != "":
-		r.lookUpLater(t, s, beside, "the imported compile command finds %s in %s, outside the workspace; move the header inside, or add \"# gazelle:resolve sycl %s LABEL\"", s, t.outsideRoot(s.Name), s.Name)
+		r.lookUpLater(t, s, beside, "the imported compile command finds %s in %s, outside the workspace; "+
+			"move the header inside, or add \"# gazelle:resolve sycl %s LABEL\"", s, t.outsideRoot(s.Name), s.Name)
 	case strings.HasSuffix(s.Name, ".pb.h"):
 		r.lookUpLater(t, s, beside, "cannot find %s; write a cc_proto_library for its .proto file", s)
 	default:
@@ -92,7 +93,8 @@ func (r *resolver) useToolchainLibrary(t *Target, s site, l label.Label) {
 	}
 }
 
-// outsideRoot returns where the old build found a header outside the workspace, or "".
+// outsideRoot returns the directory outside the workspace in which the
+// imported compile command finds a header, or "".
 func (t *Target) outsideRoot(header string) string {
 	if t.isImporting() {
 		for _, root := range t.Import.Command.ForeignRoots {
@@ -104,8 +106,8 @@ func (t *Target) outsideRoot(header string) string {
 	return ""
 }
 
-// importedBuildSkipped reports whether an imported target seems not to reach an include:
-// it hangs on an unknown condition, and the old build compiled without the header.
+// importedBuildSkipped reports whether an imported target seems not to reach an include: it is under an
+// #if that cannot be evaluated, and the imported command compiles without the header.
 func (r *resolver) importedBuildSkipped(t *Target, s site) bool {
 	if t.Import == nil {
 		return false
@@ -117,6 +119,7 @@ func (r *resolver) importedBuildSkipped(t *Target, s site) bool {
 	return (!t.sure[s.from] || s.Doubtful) && t.outsideRoot(s.Name) == ""
 }
 
+// ambiguityMessage lists the files that fit an include, each with the directive that would choose it.
 func ambiguityMessage(s site) string {
 	const maxShown = 10
 	var text strings.Builder
@@ -157,6 +160,7 @@ func (r *resolver) problemAt(t *Target, s site, kind report.Kind, format string,
 	return problem
 }
 
+// unresolved reports an include that has no dependency, as gazelle:sycl_unresolved asks.
 func (r *resolver) unresolved(t *Target, s site, kind report.Kind, format string, args ...any) {
 	if problem := r.problemAt(t, s, kind, format, args...); problem != nil {
 		r.Problems = append(r.Problems, *problem)

@@ -52,12 +52,13 @@ type Target struct {
 	// define its symbols.
 	uses  []*Target
 	links []link
-	// deferred holds the declarations whose library it does not link itself. The
-	// programs above it must; see links.go.
+	// deferred holds the declarations whose library it does not link
+	// itself. The programs that link it must; see links.go.
 	deferred []*need
 	// wanted holds what its includes and links ask for.
 	wanted map[label.Label]*dependency
-	// uncertain says that it may need more than that.
+	// uncertain says that it may need more than that, as when an include was not
+	// found. Its rule then keeps the dependencies that seem unused.
 	uncertain bool
 	// sure holds the files that it reaches under no unknown condition, once asked for.
 	sure map[*scan.File]bool
@@ -125,7 +126,7 @@ type resolver struct {
 	words map[*scan.File]map[string]int
 }
 
-// Resolve completes the targets.
+// Resolve decides the kind and the dependencies of each target that package group has made.
 func Resolve(ws *workspace.Workspace, files *scan.Result, groups *group.Result) *Result {
 	r := &resolver{ws: ws, files: files, groups: groups, byLabel: map[label.Label]*Target{}, words: map[*scan.File]map[string]int{}}
 	for _, each := range groups.Targets {
@@ -229,7 +230,8 @@ func (r *resolver) findUses(t *Target) {
 	t.uses = distinct(t.uses)
 }
 
-// applies reports whether an include of f resolves in that way for a target.
+// applies reports whether an entry of f.Includes holds for a target. One #include has several
+// entries if the include paths of different rules lead to different files.
 func (r *resolver) applies(inc scan.Include, t *Target, f *scan.File) bool {
 	return inc.Scopes == nil || slices.ContainsFunc(inc.Scopes, func(s scan.Scope) bool {
 		if t.Import != nil {

@@ -159,7 +159,8 @@ func (in *includers) among(byFile map[*scan.File][]definition) (found []definiti
 	return found
 }
 
-// findDefiners finds the definers of a need.
+// findDefiners sets the targets that define a need. Sources that include the
+// declaration count first, and failing those, any that define the same name.
 func (r *resolver) findDefiners(n *need, definitions map[string]map[*scan.File][]definition, users *includers) {
 	sym, class := n.symbol, classOf(n.symbol)
 	found := filter(users.among(definitions[sym.Word()]), func(d definition) bool { return scan.Fits(d.symbol, sym) })
@@ -178,7 +179,7 @@ func (r *resolver) findDefiners(n *need, definitions map[string]map[*scan.File][
 	definerOf := map[scan.Identity]*Target{}
 	for _, d := range found {
 		for _, t := range r.targetsCompiling(d.file) {
-			// Two definitions of one instance are rivals like any others.
+			// If two targets define the same instance, a program cannot link them all.
 			if other := definerOf[scan.IdentityOf(d.symbol)]; other != nil && other != t && d.symbol.Arguments != 0 {
 				n.instances = false
 			}

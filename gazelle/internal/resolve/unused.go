@@ -15,6 +15,7 @@ import (
 // This file decides which dependencies to remove. That takes proof, since a
 // dependency may give macros, flags, symbols or side effects as well as headers.
 
+// removeUnused removes the dependencies and include roots that t's rule no longer needs.
 func (r *resolver) removeUnused(t *Target) {
 	for _, dep := range t.Rule.Deps {
 		if dep.Removable && t.wanted[dep.Label] == nil && r.isUnused(t, dep) {
@@ -28,6 +29,7 @@ func (r *resolver) removeUnused(t *Target) {
 	}
 }
 
+// isUnused reports whether a dependency that no include or symbol of t asks for can be removed.
 func (r *resolver) isUnused(t *Target, dep workspace.Dep) bool {
 	switch {
 	case r.isGone(dep.Label), dep.Mark == workspace.ImportMark && t.isImporting(), t.IsNew() && dep.Label.Repo == "" && !dep.Commented:

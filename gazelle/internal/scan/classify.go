@@ -40,10 +40,12 @@ func (r *Result) searchAlong(follow func(from *File, inc Include) bool) includeS
 	}
 }
 
+// including returns a test for the files that have a matching include.
 func including(match func(Include) bool) func(*File) bool {
 	return func(f *File) bool { return slices.ContainsFunc(f.Includes, match) }
 }
 
+// classify fills in the fields of each File that depend on what it includes, such as SYCL and Role.
 func (s *scanner) classify() {
 	s.findSYCL()
 	for _, f := range s.Files {

@@ -16,6 +16,7 @@ import (
 // This file finds a header the way a compiler would. Where that needs an include
 // path that nothing gives, it infers one. docs/gazelle-reference.md has the order.
 
+// lookUp finds what an include of a file refers to, when the file is compiled in a scope.
 func (s *scanner) lookUp(from *File, scope Scope, inc cpp.Include) Found {
 	if inc.Computed && inc.Name == "__FILE__" {
 		return Found{File: from}
@@ -27,6 +28,7 @@ func (s *scanner) lookUp(from *File, scope Scope, inc cpp.Include) Found {
 	return found
 }
 
+// search tries the places where a header may be, in order, and stops at the first that has it.
 func (s *scanner) search(from *File, scope Scope, inc cpp.Include) (found Found) {
 	name := path.Clean(inc.Name)
 	if !inc.Angled && !path.IsAbs(name) {

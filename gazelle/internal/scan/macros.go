@@ -34,8 +34,8 @@ func (s *scanner) shareMacros() {
 	}
 }
 
-// spreadDefinitions extends the files' outer macros, and returns those that
-// gained any.
+// spreadDefinitions adds to the outerMacros of each file the macros that it tests, and that a file
+// of the same translation unit defines. It returns the files that gained any.
 func (s *scanner) spreadDefinitions() (changed []*File) {
 	// testedBy holds, for each macro, the files whose conditions test it.
 	testedBy := map[string][]*File{}

@@ -133,6 +133,7 @@ func (s *scanner) scanQueue() {
 	}
 }
 
+// parseAll parses, in parallel, the files that have not been parsed yet.
 func parseAll(root string, files []*File) {
 	var next atomic.Int64
 	var workers sync.WaitGroup

@@ -57,7 +57,7 @@ type File struct {
 	Kind workspace.FileKind
 	// Generated says that a rule makes the file, so it cannot be read.
 	Generated bool
-	// Imported says that another build system compiles the file, or did so.
+	// Imported says that a compile_commands.json lists the file, or did so at an earlier import.
 	Imported bool
 
 	// Outline is nil if the file could not be read, and Err then says why.
@@ -168,7 +168,8 @@ type Scope struct {
 // supplies these, and nothing is inferred about the includes of such a source.
 type Compilation = workspace.Flags
 
-// A SearchPath is the include path of imported sources. Equal ones are identical.
+// A SearchPath is the include path of imported sources. There is one for each
+// list of directories, so pointers to them can be compared.
 type SearchPath struct {
 	QuoteRoots, Roots []string
 

@@ -13,8 +13,8 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
-// IsSYCLImplementation reports whether the SYCL compiler or the rules provide
-// a header, whatever the project holds.
+// IsSYCLImplementation reports whether the SYCL compiler or the rules
+// provide a header, even if the project has one of that name.
 func IsSYCLImplementation(name string) bool {
 	switch name {
 	case "sycl/sycl.hpp", "CL/sycl.hpp", "SYCL/sycl.hpp", "rules_sycl/arch.hpp":

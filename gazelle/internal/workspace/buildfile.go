@@ -33,10 +33,12 @@ var (
 		"alias", "config_setting", "constraint_setting", "constraint_value", "exports_files", "filegroup", "genquery", "genrule",
 		"label_flag", "label_setting", "licenses", "package", "package_group", "platform", "test_suite", "toolchain", "toolchain_type",
 	}
-	// plainFamilies start the names of kinds that write no C or C++ file unasked.
+	// plainFamilies are the first words of kinds, such as go in go_library, that
+	// generate no C or C++ file but those that their attributes name.
 	plainFamilies = []string{"cc", "sycl", "go", "gazelle", "java", "proto", "py", "rust", "sh"}
 )
 
+// isMacro reports whether a call is of an unfamiliar kind, which may declare any target or file.
 func isMacro(c buildfile.Call) bool {
 	family, _, _ := strings.Cut(c.Kind, "_")
 	return !slices.Contains(builtinKinds, c.Kind) && !slices.Contains(plainFamilies, family)
@@ -54,7 +56,8 @@ func (d *Dir) Declares(name string) bool {
 	return declared
 }
 
-// MayDeclare reports whether such a rule may make a target or a file of a name.
+// MayDeclare reports whether a rule other than cc_* and sycl_* may make a target or a file
+// of a name. With a macro that cannot be evaluated, any name may be taken.
 func (d *Dir) MayDeclare(name string) bool {
 	return d.Declares(name) || d.others.hasMacros || d.others.mentioned[name]
 }
@@ -70,6 +73,7 @@ func (d *Dir) HasMacroFor(source string) bool {
 // Such a file is not there to be compiled.
 func (w *Workspace) Reserved(file string) bool { return w.reserved[file] }
 
+// readBuildFile evaluates the build file of d, and records its rules and the files that they name.
 func (w *Workspace) readBuildFile(d *Dir) {
 	calls, err := w.evaluator.Calls(d.File, func(include, exclude []string) []string { return w.glob(d, include, exclude) })
 	if err != nil {
@@ -110,6 +114,7 @@ func (w *Workspace) readBuildFile(d *Dir) {
 	}
 }
 
+// readOther records a call that is no cc_* or sycl_* rule, with the files that it generates.
 func (w *Workspace) readOther(d *Dir, c buildfile.Call) {
 	others, name := &d.others, c.String("name")
 	if others.calls == nil {
@@ -200,9 +205,9 @@ func (w *Workspace) readMentions(d *Dir, c buildfile.Call) {
 	}
 }
 
-// glob returns the files of a package that match. Whoever wrote the patterns
-// has decided about the files that they exclude, and about those of the
-// subdirectories that they name.
+// glob returns the files of a package that match. It also reserves the C and C++ files that the patterns
+// exclude, or match in a subdirectory that they name: the user has dealt with those, so they get no new
+// rule.
 func (w *Workspace) glob(pkg *Dir, include, exclude []string) (found []string) {
 	deep := slices.ContainsFunc(include, func(pattern string) bool { return strings.Contains(pattern, "/") || pattern == "**" })
 	var search func(rel string)

@@ -61,6 +61,8 @@ func (w *Workspace) Links(r *Rule, match func(*Rule) bool) bool { return w.searc
 // not follow the implementation_deps of other rules.
 func (w *Workspace) Sees(r *Rule, match func(*Rule) bool) bool { return w.search(r, false, match) }
 
+// search visits r and its dependencies breadth first, until one matches. If private is set, it
+// follows the implementation_deps of every rule, and otherwise only those of r.
 func (w *Workspace) search(r *Rule, private bool, match func(*Rule) bool) bool {
 	if r == nil {
 		return false

@@ -52,6 +52,7 @@ func (w *Workspace) readOptions(r *Rule, c buildfile.Call) {
 // ownSYCLFlag matches the flags of a cc_* rule that has SYCL without these rules.
 var ownSYCLFlag = regexp.MustCompile(`^(-fsycl|-lsycl\d*|-lacpp-rt)$`)
 
+// readFlags reads the macros and include directories in an attribute such as copts or defines.
 func (r *Rule) readFlags(attr string, list buildfile.List) {
 	r.UnknownFlags = r.UnknownFlags || list.Opaque
 	var waiting []string // a flag whose operand is the next entry
@@ -67,7 +68,7 @@ func (r *Rule) readFlags(attr string, list buildfile.List) {
 				waiting = []string{f.Name}
 			case entry.Mark == "":
 				r.readFlag(&r.Flags, f, attr, entry.Conditional)
-			case entry.Mark == ImportMark: // Any other directive speaks for itself, and may have changed.
+			case entry.Mark == ImportMark: // Values with another mark are skipped, since their directive may have changed.
 				r.readFlag(&r.ImportedFlags, f, attr, entry.Conditional)
 			}
 		}

@@ -16,8 +16,8 @@ type Outside struct {
 	// Labels are the dependencies whose headers it can include, and that are no C++
 	// rules of the workspace. Rules share this map.
 	Labels map[label.Label]bool
-	// UnknownSymbols says that it may get any symbol. UnknownHeaders says that it may
-	// get headers that neither gazelle:resolve nor an index accounts for.
+	// UnknownSymbols says that those places may define any symbol. UnknownHeaders says that
+	// they may provide headers that neither gazelle:resolve nor an index names.
 	UnknownSymbols, UnknownHeaders bool
 }
 

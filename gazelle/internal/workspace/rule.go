@@ -55,11 +55,12 @@ type Rule struct {
 	// Imported says that the rule has ImportMark. ImportedHeaders says that it is
 	// also a library without sources, which holds the headers of its package.
 	Imported, ImportedHeaders bool
-	// Replaced says that a running import decides anew about the rule's files.
-	// Release has then moved those that may be removed from Members to Released.
+	// Replaced says that this run imports a compile_commands.json, which decides anew which files the rule
+	// has. Release has then moved those that may be removed from Members to Released.
 	Replaced bool
 	TestOnly bool
 
+	// Members are the files in its srcs, hdrs and textual_hdrs.
 	Members, Released []Member
 	Deps              []Dep
 	// Flags are those that the user wrote, and ImportedFlags those with ImportMark.
@@ -116,7 +117,7 @@ type Flags struct {
 // Label returns the rule's absolute label.
 func (r *Rule) Label() label.Label { return label.New("", r.Dir.Path, r.Name) }
 
-// Forwards reports whether the rule only stands for its dependencies.
+// Forwards reports whether the rule only passes on its dependencies, as an alias or a library without files does.
 func (r *Rule) Forwards() bool {
 	return r.Role == Library && len(r.Members) == 0 && !r.ListsTargets && !r.UnknownFiles
 }
@@ -273,7 +274,8 @@ func (w *Workspace) readDeps(r *Rule, list buildfile.List, private, conditional 
 	}
 }
 
-// callsRuleDirectly reports whether a statement calls the rule itself.
+// callsRuleDirectly reports whether a statement calls the rule of rules_sycl or
+// rules_cc, and not a macro that the user has put in its place.
 func (d *Dir) callsRuleDirectly(called, kind string) bool {
 	for _, load := range d.File.Loads {
 		if load.Has(called) {
@@ -292,6 +294,7 @@ func (d *Dir) isMapped(kind string) bool {
 	return false
 }
 
+// hasGeneratedName reports whether a rule is named after its directory or one of its files.
 func (w *Workspace) hasGeneratedName(r *Rule) bool {
 	isFrom := func(base string) bool {
 		rest, ok := strings.CutPrefix(r.Name, base)
@@ -303,6 +306,7 @@ func (w *Workspace) hasGeneratedName(r *Rule) bool {
 // generatedAttrs are the attributes that Gazelle may write on any rule.
 var generatedAttrs = []string{"name", Srcs, Hdrs, TextualHdrs, "includes", "defines", PublicDeps, PrivateDeps, "rdc", "visibility"}
 
+// hasGeneratedAttrs reports whether a rule has no comment, and only values that Gazelle could have written.
 func hasGeneratedAttrs(c buildfile.Call) bool {
 	return len(c.Rule.Comments()) == 0 && !slices.ContainsFunc(c.Keys(), func(key string) bool {
 		list := buildfile.Read(c.Rule, key)

@@ -57,7 +57,7 @@ type Workspace struct {
 	listed map[string][]*Rule // by the path of a file
 	// namedFromAbove holds the directories whose files a rule above them names.
 	namedFromAbove map[string]bool
-	reserved       map[string]bool
+	reserved       map[string]bool // by path; see Reserved
 	module         moduleFile
 	// flagValues holds the labels that .bazelrc gives to each label_flag.
 	flagValues map[label.Label][]string
@@ -281,6 +281,8 @@ func (w *Workspace) IsDir(rel string) bool {
 	return err == nil && info.IsDir()
 }
 
+// applyDirectives applies the directives in the build file of d: this
+// language's, and those of Gazelle's own that affect it.
 func (w *Workspace) applyDirectives(d *Dir) {
 	var err error
 	if d.Settings, err = d.Settings.Apply(d.Path, d.File, w.IsDir); err != nil {

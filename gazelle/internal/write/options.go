@@ -22,6 +22,7 @@ const (
 // onlySYCL matches the flags that the C++ compiler would not know.
 var onlySYCL = regexp.MustCompile(`^-(f(no-)?sycl|sycl|Xs|f?fp-model|q)`)
 
+// writeDirectives writes the attributes that sycl_define, sycl_copts, sycl_linkopts and sycl_arch ask for.
 func (r Rule) writeDirectives() {
 	t, settings := r.Target, r.Target.Package.Settings
 	r.writeDefines(settings.Defines)
@@ -45,6 +46,7 @@ func words(groups ...[]string) (entries []string) {
 	return entries
 }
 
+// writeImported marks a rule as imported. If this run imports it, it also writes the flags of its compile command.
 func (r Rule) writeImported() {
 	t := r.Target
 	if t.IsNew() {
@@ -97,6 +99,8 @@ func (r Rule) writeDefines(defines []string) {
 	}
 }
 
+// writeArchitectures makes attributes such as cuda_arch agree with
+// gazelle:sycl_arch. It leaves alone one that is computed, as with select().
 func (r Rule) writeArchitectures(settings *directive.Settings) {
 	for _, attr := range append(slices.Clip(directive.ArchitectureAttrs), "jit") {
 		values := settings.Architectures[attr]

@@ -27,7 +27,7 @@ type unit struct {
 	flags map[string][]flag
 	// precompiled lists the headers to precompile for SYCL sources.
 	precompiled []string
-	// resources are what the paths in its macros name.
+	// resources are the files and targets that the paths in its macros name.
 	resources []resource
 
 	// entryFiles are where the search for its headers starts: the absolute paths of its sources, and the headers that flags include.
@@ -130,6 +130,7 @@ func (u *unit) takeSourcesOf(other *unit) bool {
 	return true
 }
 
+// readGroup makes a unit of the sources that share one compile command.
 func (c *converter) readGroup(t *target, g cmake.Group) *unit {
 	u := &unit{target: t, sycl: cmdline.IsSYCL(g.Compiler, g.Flags) && g.Language != "ASM", entryFiles: slices.Concat(g.Sources, g.Precompiled)}
 	language := g.Language
@@ -198,7 +199,8 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 		u.target.labels = add(u.target.labels, oneMKL)
 		c.noteMKLInterface(u.target, f.Name)
 	case f.Name == "-Werror":
-		c.noteLoss("-Werror was left out of these targets, as Bazel's toolchain turns on other warnings. To have it again, add treat_warnings_as_errors to their features", u.target.Name)
+		c.noteLoss("-Werror was left out of these targets, as Bazel's toolchain turns on other warnings. "+
+			"To have it again, add treat_warnings_as_errors to their features", u.target.Name)
 	case unsupported.MatchString(f.Name), strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
 		c.noteLoss(unsupportedFlags, f.String())
 	case u.sycl:
@@ -226,6 +228,7 @@ func (c *converter) relocateMacro(u *unit, define string) string {
 	return define
 }
 
+// addSource adds a source to a unit, or leaves the unit's target out if no rule can list that source.
 func (c *converter) addSource(u *unit, source, language string) {
 	switch rel, inside := c.locate(source); {
 	case !inside:

@@ -79,6 +79,7 @@ func (t *target) hasSYCL() bool {
 	return slices.ContainsFunc(t.units, func(u *unit) bool { return u.sycl })
 }
 
+// A converter is the state of Convert.
 type converter struct {
 	project *cmake.Project
 	// root is the workspace's directory. top is the path in it of the project's source directory.
@@ -92,6 +93,7 @@ type converter struct {
 	byTarget   map[*cmake.Target]*target
 	byArtifact map[string]*target
 
+	// mappings lead from the absolute paths that CMake gives to paths in the workspace.
 	mappings []dirMapping
 	packages map[string]*buildFile
 	// used holds the workspace's files that some rule lists.
@@ -99,10 +101,13 @@ type converter struct {
 	// copies holds the data files of the build directory that are copies of sources.
 	copies []string
 
-	devices  cmdline.Devices
+	// devices collects the GPUs that the flags name.
+	devices cmdline.Devices
+	// accepted says, by language and flag, whether the C++ toolchain's compiler takes that flag.
 	accepted map[string]bool
-	sources  map[string]*source
-	losses   map[string][]string
+	// sources holds the scanned files by path, and losses the subjects of each Loss by its reason.
+	sources map[string]*source
+	losses  map[string][]string
 }
 
 // Convert makes the rules for a project whose sources are in the workspace at root.

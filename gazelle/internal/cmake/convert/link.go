@@ -36,6 +36,7 @@ var (
 	runPath     = regexp.MustCompile(`^-Wl,-rpath(-link)?[,=]/`)
 )
 
+// readLink sorts the words of a target's link command into libraries, labels and linkopts.
 func (c *converter) readLink(t *target) {
 	for _, file := range t.Files {
 		if strings.HasSuffix(file, ".o") {
@@ -96,6 +97,7 @@ func (c *converter) readLink(t *target) {
 	}
 }
 
+// readLinkFlag handles a flag of the link command that names no library.
 func (c *converter) readLinkFlag(t *target, f flag) {
 	switch {
 	case provided.MatchString(f.Name), f.Name == "-L", f.Name == "-Wl,--push-state", runPath.MatchString(f.Name):
@@ -277,8 +279,9 @@ func (c *converter) findDependencies() {
 	}
 }
 
-// linkCyclesWhole finds the static libraries of a link command that form a cycle. CMake repeats a library
-// after one that depends on it, and repeats all libraries of a cycle, though it reports no edge to one of them.
+// linkCyclesWhole calls linkWhole for the static libraries of a link command that form
+// a cycle. CMake repeats a library after one that depends on it, and repeats all
+// libraries of a cycle, though it reports no edge to one of them.
 func (c *converter) linkCyclesWhole(line []*target) {
 	last, before := map[*target]int{}, map[*target]int{}
 	for i, t := range line {
@@ -307,7 +310,8 @@ func (c *converter) spreadDeviceFlags(t *target, linkers []*target) {
 	for _, linker := range linkers {
 		flags = add(flags, linker.deviceLink...)
 		if t.hasSYCL() && !slices.Equal(linker.deviceLink, linkers[0].deviceLink) {
-			c.noteLoss("These libraries are in programs with different flags for the device link, and got the flags of all. Remove from their rules any that does not suit every program", t.Name)
+			c.noteLoss("These libraries are in programs with different flags for the device link, and got the flags of all. "+
+				"Remove from their rules any that does not suit every program", t.Name)
 		}
 	}
 	for _, u := range t.units {

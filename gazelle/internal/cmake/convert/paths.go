@@ -38,6 +38,7 @@ func Locate(root, sourceDir string) (string, error) {
 	return rel, nil
 }
 
+// mapDirectories sets c.top and c.mappings, with the longest directory first.
 func (c *converter) mapDirectories() (err error) {
 	if c.top, err = Locate(c.root, c.project.SourceDir); err != nil {
 		return err

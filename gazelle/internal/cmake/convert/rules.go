@@ -14,6 +14,7 @@ import (
 	"github.com/rulessycl/rules_sycl/gazelle/internal/cmake"
 )
 
+// writeRules makes the rules of all targets and header libraries, and puts the text of each BUILD file in the result.
 func (c *converter) writeRules() {
 	for _, t := range c.targets {
 		c.writeTarget(t)
@@ -84,6 +85,7 @@ func (c *converter) writeProgram(t *target) {
 	}
 }
 
+// setTest gives a rule the arguments, environment and other attributes of a test.
 func (c *converter) setTest(r *rule.Rule, t *target, test *test) {
 	f := c.buildFile(t.pkg)
 	setList(r, "args", test.args)
@@ -197,6 +199,7 @@ func (c *converter) writeUnit(u *unit, suffix, name string) *rule.Rule {
 	return r
 }
 
+// setFlags gives a rule the macros and include directories of a unit, and some flags by language.
 func (c *converter) setFlags(r *rule.Rule, u *unit, flags map[string][]flag) {
 	var defines []string
 	for _, define := range u.defines {

@@ -35,6 +35,7 @@ type source struct {
 	syclExternal bool
 }
 
+// scan parses a file, or returns what an earlier call found.
 func (c *converter) scan(file string) *source {
 	if c.sources[file] != nil {
 		return c.sources[file]
@@ -147,6 +148,7 @@ func (u *unit) macros() (macros []cpp.Macro) {
 	return macros
 }
 
+// scanTargets finds the headers of each unit, and the labels for those outside the workspace.
 func (c *converter) scanTargets() {
 	var linked []string
 	for _, t := range c.targets {

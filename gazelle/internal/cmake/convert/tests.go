@@ -44,6 +44,7 @@ const workingDirectoryVariable = "CTEST_WORKING_DIRECTORY"
 // notBuilt matches the test that gtest_discover_tests and catch_discover_tests add while a program has not been built.
 var notBuilt = regexp.MustCompile(`^(.*)_NOT_BUILT(-\w+)?$`)
 
+// readTests gives each of CTest's tests to the program that it runs.
 func (c *converter) readTests() {
 	programs := map[string]*target{}
 	for _, t := range c.targets {
@@ -80,6 +81,7 @@ func (c *converter) readTests() {
 
 var notInName = regexp.MustCompile(`[^\w.+-]+`)
 
+// addTest converts a test of the program t, which CTest would start in dir.
 func (c *converter) addTest(t *target, from cmake.Test, dir string) {
 	test := &test{name: t.file, env: map[string]string{}}
 	// The program's own rule becomes the test that has its name.
