@@ -101,8 +101,8 @@ func TestLayeringCheckCoversSYCLSources(t *testing.T) {
 func TestAFeatureTestMacroKeepsThePrecompiledHeader(t *testing.T) {
 	w := workspace(t)
 	w.Run(t, "build", "--output_groups=sycl_reports", "//posix")
-	bazeltest.Contains(t, report(t, w, "posix/_sycl/posix/one.cpp/spir64"), `header "lean"`)
-	bazeltest.Contains(t, report(t, w, "posix/_sycl/posix/one.cpp/host"), `header "whole"`)
+	bazeltest.Contains(t, report(t, w, "posix/_sycl/posix/one.cpp/spir64"), `"header":"lean"`)
+	bazeltest.Contains(t, report(t, w, "posix/_sycl/posix/one.cpp/host"), `"header":"whole"`)
 }
 
 func TestHermeticToolchainsKeepTheirHeadersOrAreRefused(t *testing.T) {

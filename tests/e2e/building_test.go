@@ -75,7 +75,7 @@ func TestUndeclaredInclusionFailsTheBuild(t *testing.T) {
 		{"--spawn_strategy=local", setting + `copt=-DHEADER="inclusion/undeclared.hpp"`},
 		{setting + "copt=-I" + w.Path("inclusion"), setting + "copt=-DHEADER=<undeclared.hpp>"},
 	} {
-		bazeltest.Contains(t, w.Fail(t, append(build, flags...)...).Stderr, "undeclared inclusion(s) in rule '@@//inclusion:inclusion'", "undeclared.hpp")
+		bazeltest.Contains(t, w.Fail(t, append(build, flags...)...).Stderr, "undeclared inclusion(s) in rule '//inclusion:inclusion'", "undeclared.hpp")
 	}
 }
 

@@ -29,7 +29,7 @@ func passResult(t *testing.T, w *bazeltest.Workspace, source, name string) []byt
 // usedHeader checks a pass's report for the kind of header, and for more text.
 func usedHeader(t *testing.T, w *bazeltest.Workspace, source, pass, kind string, more ...string) {
 	t.Helper()
-	bazeltest.Contains(t, string(passResult(t, w, source, pass+".report")), append(more, `header "`+kind+`"`, `repeated "false"`)...)
+	bazeltest.Contains(t, string(passResult(t, w, source, pass+".report")), append(more, `"header":"`+kind+`"`, `"repeated":false`)...)
 }
 
 func TestPrecompiledHeaderIsUsedOnlyWhereItChangesNothing(t *testing.T) {
@@ -77,9 +77,9 @@ func TestAHeaderOfTheUsersOwnComesFirst(t *testing.T) {
 	w.Run(t, "build", "--remote_download_all", "//precompiled:named", "//precompiled:one_line")
 	prints(t, alone(t, w.Bin("precompiled/one_line")), "103\n")
 	prints(t, alone(t, w.Bin("precompiled/named")), "103\n")
-	for _, pass := range []string{"spir64", "host"} {
-		usedHeader(t, w, "named/uses_framework.cpp", pass, "whole", "//precompiled:framework")
-		usedHeader(t, w, "one_line/uses_framework.cpp", pass, "whole", "precompiled/framework.hpp")
+	for pass, kind := range map[string]string{"spir64": "lean", "host": "whole"} {
+		usedHeader(t, w, "named/uses_framework.cpp", pass, kind, "//precompiled:framework")
+		usedHeader(t, w, "one_line/uses_framework.cpp", pass, kind, "precompiled/framework.hpp")
 	}
 	messages := w.Fail(t, "build", "--keep_going", "//precompiled:other_macro", "//precompiled:other_standard").Stderr
 	bazeltest.Contains(t, messages, "cannot use its precompiled_header", "the pass has -std=c++20", "FRAMEWORK_START")

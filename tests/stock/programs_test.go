@@ -43,7 +43,7 @@ func TestProgramsGiveTheStockCompilersAnswers(t *testing.T) {
 		"//target_macro:app":             "written=1024 fp64 everywhere=1",
 		"//vendor_O0:app":                "7",
 	})
-	bazeltest.Contains(t, workspace(t).Read(t, "bazel-bin/own_pch_named_kernel/_sycl/app/main.cpp/host.report"), `header "whole"`, `repeated "false"`)
+	bazeltest.Contains(t, workspace(t).Read(t, "bazel-bin/own_pch_named_kernel/_sycl/app/main.cpp/host.report"), `"header":"whole"`, `"repeated":false`)
 }
 
 func TestHostArchReachesEveryPassAndTheRulesBelow(t *testing.T) {

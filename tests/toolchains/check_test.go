@@ -51,5 +51,5 @@ func TestTheCheckTurnsOffAHeaderThatChangesDeviceCode(t *testing.T) {
 	w := misbehaving(t, "clang++", `[[ $* != *-include-pch* ]] || set -- "$@" -Drules_sycl_global=another`)
 	w.Run(t, "build", "--remote_download_all", "--output_groups=compilation_outputs,sycl_reports", "//features:precompiled_kernel")
 	bazeltest.Contains(t, w.Read(t, "bazel-bin/features/_sycl/precompiled_kernel/features.cpp/spir64.report"),
-		`header "none"`, "the compiler check could not show that a precompiled header leaves this compiler's device code unchanged")
+		`"header":"none"`, "the compiler check could not show that a precompiled header leaves this compiler's device code unchanged")
 }

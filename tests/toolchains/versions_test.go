@@ -28,7 +28,7 @@ func TestOlderCompilersRunKernelsWithPrecompiledHeaders(t *testing.T) {
 			runs(t, w, append(flags, "--remote_download_all", "//features:precompiled")...)
 			for _, pass := range []string{"spir64", "sm_80", "host"} {
 				report, err := os.ReadFile(w.Bin("features/_sycl/precompiled_kernel/features.cpp/" + pass + ".report"))
-				if err != nil || strings.Contains(string(report), `header "none"`) {
+				if err != nil || strings.Contains(string(report), `"header":"none"`) {
 					t.Errorf("the pass for %s did not use its precompiled header (%v):\n%s", pass, err, report)
 				}
 			}

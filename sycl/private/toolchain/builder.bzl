@@ -14,7 +14,6 @@ _SDK_VERSION = str(Label("@rules_go//go/toolchain:sdk_version"))
 # The builder is written in Go 1.24.
 _OLDEST_MINOR = 24
 
-# Optimizing would slow every first build. It pays only for the packages that read all of a source before each pass.
 _BUILD = """
 set -eu
 go=$PWD/$1 output=$PWD/$2 root=$3 work=$PWD/$2.work
@@ -25,8 +24,7 @@ cp -L --parents "$@" "$work/src"
 cd "$work/src/$root"
 printf 'module github.com/rulessycl/rules_sycl\\ngo 1.{minor}\\n' > go.mod
 GOROOT=${{go%/bin/go}} GOCACHE=$work/cache GOPATH=$work/path \\
-  "$go" build -trimpath -buildvcs=false -gcflags='all=-dwarf=false -l -N' \\
-  -gcflags=strings=-dwarf=false -gcflags=./toolchain/internal/builder/dpcpp/pch=-dwarf=false \\
+  "$go" build -trimpath -buildvcs=false -gcflags=all=-dwarf=false \\
   -ldflags='-s -w -buildid=' -o "$output" ./toolchain/cmd/builder
 """.format(minor = _OLDEST_MINOR)
 

@@ -1,13 +1,13 @@
 package bazeltest
 
 import (
+	"encoding/json"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -40,12 +40,11 @@ func (w *Workspace) PassOptions(t testing.TB, report string) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, quoted, _ := strings.Cut(string(text), "\noptions ")
-	line, err := strconv.Unquote(strings.TrimSpace(quoted))
-	if err != nil {
+	var fields struct{ Options []string }
+	if err := json.Unmarshal(text, &fields); err != nil {
 		t.Fatalf("%s: %v", report, err)
 	}
-	return Words(line)
+	return fields.Options
 }
 
 // Macros returns the macros that a compiler's command line defines. The value of each starts with "=".

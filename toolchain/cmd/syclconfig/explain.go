@@ -20,7 +20,7 @@ what to change. Also list the flags of the C++ toolchain and of the build that
 were left out. Passes that are not up to date are run or taken from a cache.
 
 A "whole header" is the precompiled header as it was built. A "lean header" is a
-copy of it that a device pass reads faster.`,
+form of it that a device pass reads faster.`,
 		Example: `  syclconfig explain //app
   syclconfig explain //... -- -c opt`,
 	}

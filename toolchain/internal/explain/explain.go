@@ -14,13 +14,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/workspace"
 )
 
-// The kinds of precompiled header that a pass can have used. A lean one is a copy of
+// The kinds of precompiled header that a pass can have used. A lean one is a form of
 // the whole one that a device pass reads faster; docs/precompiled-headers.md explains it.
 const (
 	None     = "none"
@@ -79,7 +78,7 @@ func Passes(ctx context.Context, w *workspace.Workspace, patterns []string) ([]P
 		if err != nil {
 			return nil, err
 		}
-		pass, err := Parse(string(text))
+		pass, err := Parse(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w; use the syclconfig of the workspace's rules_sycl, with bazel run", report, err)
 		}
@@ -116,24 +115,17 @@ func reportsIn(events io.Reader) ([]string, error) {
 	}
 }
 
-// Parse reads a report: lines of a key and a quoted value.
-func Parse(text string) (Pass, error) {
-	fields := map[string]string{}
-	for line := range strings.Lines(text) {
-		key, quoted, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		value, err := strconv.Unquote(quoted)
-		if err != nil {
-			return Pass{}, fmt.Errorf("%q is no line of a pass's report", line)
-		}
-		fields[key] = value
+// Parse reads a report.
+func Parse(text []byte) (Pass, error) {
+	var report struct {
+		Pass
+		Through string // which --json leaves out
 	}
-	if !slices.Contains([]string{None, Whole, Lean, Unneeded}, fields["header"]) {
+	if json.Unmarshal(text, &report) != nil || !slices.Contains([]string{None, Whole, Lean, Unneeded}, report.Header) {
 		return Pass{}, errors.New("this is not the report of a pass")
 	}
-	// Bazel spells a label of the main repository with @@ in front.
-	label := func(key string) string { return strings.Replace(fields[key], "@@//", "//", 1) }
-	return Pass{label("target"), fields["source"], fields["pass"], fields["header"], label("named"),
-		fields["repeated"] == "true", label("reason"), fields["remedy"], fields["dropped"], fields["bodies"], fields["through"]}, nil
+	report.Pass.Through = report.Through
+	return report.Pass, nil
 }
 
 // SuggestHeader suggests a precompiled_header for a target. Among its sources that used no precompiled header,

@@ -2,30 +2,21 @@ package explain
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 )
 
-func TestAReportKeepsAnyText(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", " ", "\n", `"`, `\`, "\xff", "header "}
-	for range 500 {
-		reason := ""
-		for range r.IntN(8) {
-			reason += pieces[r.IntN(len(pieces))]
-		}
-		got, err := Parse(fmt.Sprintf("target \"@@//a:b\"\nheader \"none\"\nrepeated \"true\"\nreason %q\n", reason))
-		if want := (Pass{Target: "//a:b", Header: None, Repeated: true, Reason: reason}); err != nil || got != want {
-			t.Fatalf("got %+v, %v; want %+v", got, err, want)
-		}
+func TestAReportIsRead(t *testing.T) {
+	got, err := Parse([]byte(`{"target": "//a:b", "pass": "host", "header": "none", "repeated": true, "through": "a.h", "options": ["cc"]}`))
+	if want := (Pass{Target: "//a:b", Pass: "host", Header: None, Repeated: true, Through: "a.h"}); err != nil || got != want {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 }
 
 func TestOtherFilesAreNoReports(t *testing.T) {
-	for _, text := range []string{"", "header lean\n", "header \"fat\"\n"} {
-		if _, err := Parse(text); err == nil {
+	for _, text := range []string{"", "header lean\n", `{"header": "fat"}`} {
+		if _, err := Parse([]byte(text)); err == nil {
 			t.Errorf("%q was read", text)
 		}
 	}
@@ -61,13 +52,4 @@ func TestTheSuggestedHeaderIsTheOneThatMostSourcesShare(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-}
-
-func FuzzParse(f *testing.F) {
-	f.Add("header \"lean\"\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		if pass, err := Parse(text); err == nil && pass.Header == "" {
-			t.Errorf("%q has no header", text)
-		}
-	})
 }

@@ -1,5 +1,7 @@
 """The one way to run the builder, the program behind every action of DPC++. toolchain/internal/builder has its source."""
 
+load("//sycl/private:labels.bzl", "label_text")
+
 visibility("//sycl/...")
 
 # The peak of a pass is 330 MB for one small kernel and grows with templates.
@@ -26,7 +28,7 @@ def run_builder(ctx, toolchain, *, verb, options, inputs, outputs, command = _NO
     """
     args = ctx.actions.args()
     args.use_param_file("@%s", use_always = True)
-    singles = ["-compiler", toolchain.compiler, "-root", toolchain.root, "-label", str(ctx.label)] + (["-unused", unused] if unused else [])
+    singles = ["-compiler", toolchain.compiler, "-root", toolchain.root, "-label", label_text(ctx.label)] + (["-unused", unused] if unused else [])
     for name, value in (command.options | options).items():
         if type(value) in ("list", "depset"):
             if value:

@@ -1,6 +1,7 @@
 """Compiles a target's sources: an action for each device target of each source, and then one for the host."""
 
 load("//sycl/private:catalogue.bzl", "ACTIONS")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:outputs.bzl", "library_path", "source_output")
 load("//sycl/private/toolchain:per_file_copt.bzl", "per_file_flags")
 load(":actions/builder.bzl", "run_builder")
@@ -29,7 +30,7 @@ def compile(ctx, build, compilation):
     """
     if not compilation.sources:
         code = {target.name: [import_code(ctx, build, compilation.imported, target)] for target in build.targets}
-        return struct(claims = [], counts = False, coverage_files = [], device_code = code, label = str(ctx.label), objects = [], sources = [])
+        return struct(claims = [], counts = False, coverage_files = [], device_code = code, label = label_text(ctx.label), objects = [], sources = [])
 
     # The files that all passes of a source read, by the builder's option for each.
     macros = _target_macros(ctx, build, compilation)
@@ -43,7 +44,7 @@ def compile(ctx, build, compilation):
         coverage_files = host.notes + coverage.files if coverage else [],
         device_code = {name: device.bitcode for name, device in devices.items()},
         headers = {name: device.headers for name, device in devices.items()},
-        label = str(ctx.label),
+        label = label_text(ctx.label),
         objects = host.objects,
         reports = [report for device in devices.values() for report in device.reports] + host.reports,
         sources = compilation.sources,

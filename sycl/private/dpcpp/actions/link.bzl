@@ -1,6 +1,7 @@
 """Links a target's device code: an action for each device target, and one that wraps all their images in a host object."""
 
 load("//sycl/private:catalogue.bzl", "ACTIONS")
+load("//sycl/private:labels.bzl", "label_text")
 load("//sycl/private:outputs.bzl", "library_path", "source_output")
 load(":actions/builder.bzl", "run_builder")
 load(":actions/prebuilt.bzl", "prebuilt_link_flags")
@@ -123,7 +124,7 @@ def _wrap(ctx, build, compilation, units, images):
     claimed = [file for unit in checked for file in unit.claims]
     headers = [header for target in build.targets for unit in checked for header in unit.headers[target.name]]
     first = command(ctx, build, compilation.flags, ACTIONS.device_link, build.targets[0])
-    compression = [flag for flag in first.before + first.after if flag.startswith("--offload-compress")]
+    compression = {flag: None for flag in first.before + first.after if flag.startswith("--offload-compress")}.keys()
     run_builder(
         ctx,
         build.toolchain,
@@ -134,7 +135,7 @@ def _wrap(ctx, build, compilation, units, images):
             "header": headers,
             "image-kind": {_MERGED.get(target.backend, target.name): None for target in build.targets}.keys(),
             "input": images,
-            "member": [unit.label for unit in units if unit.label != str(ctx.label)],
+            "member": [unit.label for unit in units if unit.label != label_text(ctx.label)],
             "output": object,
             "source": [source for unit in checked for source in unit.sources],
         },

@@ -118,11 +118,7 @@ def header_for_passes(ctx, build, compilation, target, flags):
                 "no header is precompiled with " + " ".join(key[1]),
                 "Give the target's flags to the whole build with --copt, or to a sycl_precompiled_header that it names.",
             )
-
-    # One pass of each source looks for invalid device code behind library calls; see builder/dpcpp/pch/lean.go.
-    first = build.targets[0]
     return struct(inputs = [header.file, header.index, header.source], options = {
-        "checked-by": first.name if target and first.backend == "spirv" and target != first else None,
         "named": named and named.header,
         "named-by": named and named.label,
         "no-lean": "the feature {} is off".format(_LEAN_FEATURE) if target and _LEAN_FEATURE in ctx.disabled_features else None,

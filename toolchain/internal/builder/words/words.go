@@ -1,4 +1,4 @@
-// Package words splits and joins quoted command lines.
+// Package words splits and joins quoted command lines, and picks words out of what tools print.
 package words
 
 import (
@@ -70,4 +70,11 @@ func Join(words []string) string {
 		text.WriteString(`"` + escaper.Replace(word) + "\"\n")
 	}
 	return text.String()
+}
+
+// Between returns the text after the first start, up to the next end.
+func Between(text, start, end string) string {
+	_, text, _ = strings.Cut(text, start)
+	text, _, _ = strings.Cut(text, end)
+	return text
 }

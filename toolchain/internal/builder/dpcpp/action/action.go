@@ -5,11 +5,13 @@
 package action
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"hash/fnv"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
@@ -21,14 +23,23 @@ type Action struct {
 	Label  string // of the Bazel target that is being built
 	Output string
 
-	// Dropped lists the compiler flags that were left out because the compiler does not know them.
-	Dropped []string
-	// NeedsBodies says why host passes must compile the bodies of kernels, if they must.
-	NeedsBodies string
-	// Unusable says why this build's flags cannot be given to the compiler. Verbs that compile or link must check it.
-	Unusable error
-
+	Verdicts
 	verdicts string
+}
+
+// Verdicts are what the verb check-flags has found out about this build's compiler flags.
+type Verdicts struct {
+	Dropped     []string // flags that are left out, because the compiler does not know them
+	Refusals    []string // why nothing can be compiled or linked
+	NeedsBodies string   // why host passes must compile the bodies of kernels, if they must
+}
+
+// Unusable says why this build's flags cannot be given to the compiler. Verbs that compile or link must ask.
+func (a *Action) Unusable() error {
+	if a.Refusals == nil {
+		return nil
+	}
+	return errors.New("cannot compile " + a.Label + ": " + strings.Join(a.Refusals, "\n"))
 }
 
 // Flags are the flags of one verb.
@@ -66,10 +77,10 @@ func (a *Action) Do(f Flags, args []string, run func() error) error {
 	if a.Output == "" {
 		return errors.New("-output is missing")
 	}
-	a.Flags = f.Args()
-	if err := a.applyVerdicts(); err != nil {
+	if err := Load(a.verdicts, &a.Verdicts); err != nil {
 		return err
 	}
+	a.Flags = slices.DeleteFunc(f.Args(), func(flag string) bool { return slices.Contains(a.Dropped, flag) })
 	// The path is relative and stable, because compilers record file names in their
 	// output. It has no %, which LLVM would replace by a random digit.
 	a.TempDir = strings.ReplaceAll(a.Output, "%", "_percent_") + ".scratch"
@@ -99,4 +110,22 @@ func ImageAnchor(label string) string {
 // WriteFile writes text to a file.
 func WriteFile(path, text string) error {
 	return os.WriteFile(path, []byte(text), 0o666)
+}
+
+// Save writes a value for another action to Load.
+func Save(path string, value any) error {
+	text, err := json.Marshal(value)
+	return errors.Join(err, os.WriteFile(path, text, 0o666))
+}
+
+// Load reads what Save wrote. With no path, it leaves the value as it is.
+func Load(path string, value any) error {
+	if path == "" {
+		return nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, value)
 }

@@ -1,5 +1,5 @@
-// Package bitcode lists the functions and variables of an LLVM module, as
-// LLVM's "Bitcode File Format" describes them.
+// Package bitcode lists the functions and variables of an LLVM module, and which functions call which.
+// It follows LLVM's "Bitcode File Format" and the numbers in llvm/Bitcode/LLVMBitCodes.h, for LLVM 15 and later.
 package bitcode
 
 import (
@@ -29,6 +29,12 @@ type Symbol struct {
 	Defined    bool
 	Linkage    Linkage
 	Attributes map[string]string // those whose names are strings
+
+	// Only ReadWithCalls sets these two.
+	Callees         []int // by their places among the symbols
+	CallsIndirectly bool  // through a pointer or an alias
+
+	signature uint64 // the number of a function's type
 }
 
 // Magic starts every bitcode file.
@@ -42,13 +48,13 @@ const (
 	nameOffset, nameSize, linkageField       = 0, 1, 5
 	initializerField, variableAttributeField = 4, 14
 	conventionField, isDeclarationField      = 3, 4
-	functionAttributeField                   = 6
+	signatureField, functionAttributeField   = 2, 6
 
 	externalLinkage, internalLinkage, weakLinkage = 0, 3, 16
 	ptxKernel, spirKernel, amdgpuKernel           = 71, 76, 91
 )
 
-var errUnknown = errors.New("not bitcode in a form that rules_sycl knows")
+var errUnknown = errors.New("the compiler wrote bitcode in a form that rules_sycl does not know; please report that, with the version of the compiler")
 
 // ReadFile lists the symbols of a file. An empty file has none.
 func ReadFile(path string) ([]Symbol, error) {
@@ -90,7 +96,7 @@ func Read(file []byte) ([]Symbol, error) {
 			s = Symbol{Variable: true, Defined: field(initializerField) != 0, Attributes: lists[field(variableAttributeField)]}
 		case functionRecord:
 			convention := field(conventionField)
-			s = Symbol{Defined: field(isDeclarationField) == 0, Attributes: lists[field(functionAttributeField)]}
+			s = Symbol{Defined: field(isDeclarationField) == 0, Attributes: lists[field(functionAttributeField)], signature: field(signatureField)}
 			// Older compilers give NVIDIA's kernels no convention. Among a source's entry points, only kernels have uniform work-groups.
 			entryPoint := s.Attributes["sycl-module-id"] != "" && s.Attributes["uniform-work-group-size"] == "true"
 			s.Kernel = s.Defined && (convention == ptxKernel || convention == spirKernel || convention == amdgpuKernel || entryPoint)

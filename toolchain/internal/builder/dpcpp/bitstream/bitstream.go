@@ -12,8 +12,6 @@ type Record struct {
 	Code   uint64
 	Fields []uint64
 	Blob   []byte
-	// CodeBit is where the file has the code, in chunks of six bits, or 0 if the record is abbreviated.
-	CodeBit uint64
 }
 
 // A Block is a run of records and further blocks.
@@ -21,7 +19,6 @@ type Block struct {
 	ID    uint64
 	width int // of an entry's tag
 	data  []byte
-	start uint64 // of data in the file, in bits
 	// shared holds the abbreviations that every block of an ID starts with.
 	shared map[uint64][][]operand
 }
@@ -60,7 +57,7 @@ var errMalformed = errors.New("malformed bitstream")
 
 // TopLevel returns the contents of a file, which starts with a four-byte magic number.
 func TopLevel(file []byte) Block {
-	return Block{width: 2, data: file[min(4, len(file)):], start: 32}
+	return Block{width: 2, data: file[min(4, len(file)):]}
 }
 
 // Read calls visit with each record, and returns the blocks directly inside. A
@@ -88,7 +85,6 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 	var fields []uint64
 	for !r.failed && r.left() > 0 {
 		var blob []byte
-		var codeBit uint64
 		fields = fields[:0]
 		switch tag := r.fixed(uint64(b.width)); {
 		case tag == tagEnd:
@@ -97,9 +93,7 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 			id, width := r.variable(8), r.variable(4)
 			r.align()
 			r.failed = r.failed || width < 2 || width > 32
-			length := 4 * r.fixed(32)
-			inner := Block{ID: id, width: int(width), start: b.start + r.position, shared: b.shared}
-			inner.data = r.bytes(length)
+			inner := Block{ID: id, width: int(width), data: r.bytes(4 * r.fixed(32)), shared: b.shared}
 			blocks = append(blocks, inner)
 			if id == infoBlock && define == nil && !r.failed {
 				var err error
@@ -115,7 +109,6 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 			abbreviations = append(abbreviations, r.abbreviation())
 			continue
 		case tag == tagPlainRecord:
-			codeBit = b.start + r.position
 			fields = append(fields, r.variable(6))
 			for range r.count() {
 				fields = append(fields, r.variable(6))
@@ -126,25 +119,30 @@ func (b Block) read(visit func(Record), define func([]operand)) ([]Block, error)
 		if r.failed || len(fields) == 0 {
 			return nil, errMalformed
 		}
-		visit(Record{fields[0], fields[1:], blob, codeBit})
+		visit(Record{fields[0], fields[1:], blob})
 	}
 	return blocks, r.err()
 }
 
-// Visit follows block ids inwards and calls f with each record of the last block.
-func (b Block) Visit(f func(Record), ids ...uint64) error {
+// Find follows block ids inwards.
+func (b Block) Find(ids ...uint64) (Block, error) {
 	for _, id := range ids {
 		blocks, err := b.Read(func(Record) {})
-		if err != nil {
-			return err
-		}
 		i := slices.IndexFunc(blocks, func(inner Block) bool { return inner.ID == id })
-		if i < 0 {
-			return errMalformed
+		if err != nil || i < 0 {
+			return Block{}, errMalformed
 		}
 		b = blocks[i]
 	}
-	_, err := b.Read(f)
+	return b, nil
+}
+
+// Visit calls f with each record of the block that Find returns.
+func (b Block) Visit(f func(Record), ids ...uint64) error {
+	inner, err := b.Find(ids...)
+	if err == nil {
+		_, err = inner.Read(f)
+	}
 	return err
 }
 

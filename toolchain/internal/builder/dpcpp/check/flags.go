@@ -29,8 +29,7 @@ var harmless = strings.Fields(`-W -g --param -O
 	-maccumulate-outgoing-args -mbranch-cost -mpush-args`)
 
 func isHarmless(item []string) bool {
-	flag := strings.Replace(item[0], "no-", "", 1)
-	return len(item) == 1 && slices.ContainsFunc(harmless, func(start string) bool { return strings.HasPrefix(flag, start) })
+	return len(item) == 1 && plan.HasPrefix(strings.Replace(item[0], "no-", "", 1), harmless...)
 }
 
 // Flags is the verb check-flags. It finds the flags of the C++ toolchain and of the whole build that the SYCL
@@ -47,10 +46,12 @@ func Flags(args []string) error {
 	f.Text(&runtime, "runtime", "the SYCL runtime's library")
 	f.Text(&noBodies, "no-bodies", "the header that keeps kernels' bodies out of host passes, to check that it fits this compiler's")
 	return a.Do(f, args, func() error {
-		verdicts, err := compareLibraries(a, cxx, runtime)
+		if err := compareLibraries(a, cxx, runtime); err != nil {
+			return err
+		}
 		if noBodies != "" {
 			if _, err := a.Capture(a.Driver("-std=c++17", "-fsyntax-only", "-DRULES_SYCL_CHECK", "-isystem", a.Root+"/include", "-isystem", a.Root+"/include/sycl", "-x", "c++", noBodies)); err != nil {
-				verdicts = append(verdicts, action.Record{Key: action.Bodies, Value: "the compiler check could not show that this compiler's host code can do without them"})
+				a.NeedsBodies = "the compiler check could not show that this compiler's host code can do without them"
 			}
 		}
 		for _, item := range unknown(&a.Compiler, slices.Concat(items(fromToolchain), items(fromBuild), items(fromSetting))) {
@@ -59,20 +60,17 @@ func Flags(args []string) error {
 			case slices.Contains(fromSetting, item[0]):
 				origin, remedy = "--@rules_sycl//sycl:copt", "Remove it"
 			case isHarmless(item):
-				verdicts = append(verdicts, action.Record{Key: action.Drop, Value: item[0]})
+				a.Dropped = append(a.Dropped, item[0])
 				continue
 			case slices.Contains(fromBuild, item[0]):
 				origin, remedy = "--copt or --cxxopt", "If only C++ rules need it, put it in their copts"
 			default:
 				origin, remedy = "the C++ toolchain", "To do without that toolchain's flags, add -cc_toolchain_flags to the target's features"
 			}
-			verdicts = append(verdicts, action.Record{Key: action.Refuse, Value: fmt.Sprintf(
-				"the SYCL compiler does not accept %s, which comes from %s and may change what the code means. %s", strings.Join(item, " "), origin, remedy)})
+			a.Refusals = append(a.Refusals, fmt.Sprintf(
+				"the SYCL compiler does not accept %s, which comes from %s and may change what the code means. %s", strings.Join(item, " "), origin, remedy))
 		}
-		if err != nil {
-			return err
-		}
-		return action.WriteRecords(a.Output, verdicts)
+		return action.Save(a.Output, a.Verdicts)
 	})
 }
 
@@ -110,18 +108,13 @@ func unknown(c *plan.Compiler, all [][]string) [][]string {
 }
 
 // compareLibraries asks the C++ toolchain's compiler for its standard library. If that cannot run here, the C++ rules will say so.
-func compareLibraries(a *action.Action, cxx []string, runtime string) ([]action.Record, error) {
-	source := a.Temp("library.cpp")
-	if err := action.WriteFile(source, "#include <cstddef>\n"); err != nil {
-		return nil, err
-	}
-	macros, _ := exec.Command(cxx[0], append(cxx[1:], "-E", "-dM", source)...).Output()
+func compareLibraries(a *action.Action, cxx []string, runtime string) error {
+	macros, _ := exec.Command(cxx[0], append(cxx[1:], "-E", "-dM", "-include", "cstddef", "-x", "c++", os.DevNull)...).Output()
 	library, err := os.ReadFile(runtime)
 	names := map[bool]string{false: "libstdc++", true: "libc++"}
 	has, needs := names[bytes.Contains(macros, []byte("#define _LIBCPP_VERSION "))], names[bytes.Contains(library, []byte("\x00libc++.so"))]
-	if err != nil || len(macros) == 0 || has == needs {
-		return nil, err
+	if len(macros) > 0 && has != needs {
+		a.Refusals = append(a.Refusals, fmt.Sprintf("this build uses %s, but the SYCL runtime is built for %[2]s. Choose a C++ toolchain that uses %[2]s", has, needs))
 	}
-	return []action.Record{{Key: action.Refuse, Value: fmt.Sprintf(
-		"this build uses %s, but the SYCL runtime is built for %[2]s. Choose a C++ toolchain that uses %[2]s", has, needs)}}, nil
+	return err
 }

@@ -50,9 +50,10 @@ func TestVerdictsOnFlags(t *testing.T) {
 		if err := Flags(strings.Fields("-compiler=./driver -output=verdicts -runtime=libsycl.so -cxx=./" + test.cxx + " " + test.args)); err != nil {
 			t.Fatalf("%s: %v", test.args, err)
 		}
-		got, err := action.ReadRecords("verdicts")
-		refusal := strings.Join(got[action.Refuse], "\n")
-		if err != nil || !slices.Equal(got[action.Drop], test.dropped) || (got[action.Bodies] != nil) != test.compilesBodies ||
+		var got action.Verdicts
+		err := action.Load("verdicts", &got)
+		refusal := strings.Join(got.Refusals, "\n")
+		if err != nil || !slices.Equal(got.Dropped, test.dropped) || (got.NeedsBodies != "") != test.compilesBodies ||
 			!strings.Contains(refusal, test.refusal) || (refusal == "") != (test.refusal == "") {
 			t.Errorf("%s %s: got %q, %v", test.cxx, test.args, got, err)
 		}

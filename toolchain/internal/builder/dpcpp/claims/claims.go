@@ -11,9 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 )
@@ -31,29 +29,15 @@ func plain(text string) string {
 	}, text)
 }
 
-// Save writes a file for Load.
-func (s Set) Save(path string) error {
-	var out strings.Builder
-	for _, text := range slices.Sorted(maps.Keys(s)) {
-		out.WriteString(plain(text) + "\t" + plain(s[text]) + "\n")
-	}
-	return os.WriteFile(path, []byte(out.String()), 0o666)
-}
-
-// Load adds the claims in a file, if there is one. A conflict is an error with the claim's text.
-func (s Set) Load(path string) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for line := range strings.Lines(string(data)) {
-		text, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		if held, ok := s[text]; ok && held != value {
+// Add adds the claims of another set. A conflict is an error with the claim's text.
+func (s Set) Add(other Set) error {
+	for _, text := range slices.Sorted(maps.Keys(other)) {
+		if held, ok := s[text]; ok && held != other[text] {
 			return errors.New(text)
 		}
-		s[text] = value
+		s[text] = other[text]
 	}
-	return err
+	return nil
 }
 
 // Assembly returns the source of the object that states the claims.
@@ -61,7 +45,7 @@ func (s Set) Assembly() string {
 	var out strings.Builder
 	for _, text := range slices.Sorted(maps.Keys(s)) {
 		group := fnv.New128a()
-		group.Write([]byte(plain(text) + "\t" + plain(s[text])))
+		group.Write([]byte(text + "\t" + s[text]))
 		fmt.Fprintf(&out, ".section .rules_sycl.claims,\"G\",@progbits,rules_sycl_%x,comdat\n", group.Sum(nil))
 		fmt.Fprintf(&out, ".globl %[1]s\n.hidden %[1]s\n%[1]s: .byte 0\n", `"rules_sycl: `+plain(text)+`"`)
 	}

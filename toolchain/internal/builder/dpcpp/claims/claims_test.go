@@ -45,21 +45,17 @@ func TestLinkerReportsOnlyClaimsThatDiffer(t *testing.T) {
 	}
 }
 
-func TestLoadMergesWhatAgreesAndNamesWhatDoesNot(t *testing.T) {
+func TestAddMergesWhatAgreesAndNamesWhatDoesNot(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
-	path := filepath.Join(t.TempDir(), "claims")
 	for range 200 {
 		saved, held := Set{}, Set{}
 		for range r.IntN(4) {
 			saved[fmt.Sprint("claim ", r.IntN(6))] = fmt.Sprint(r.IntN(2))
 			held[fmt.Sprint("claim ", r.IntN(6))] = fmt.Sprint(r.IntN(2))
 		}
-		if err := saved.Save(path); err != nil {
-			t.Fatal(err)
-		}
 		before, want := maps.Clone(held), maps.Clone(saved)
 		maps.Copy(want, held)
-		if err := held.Load(path); err != nil {
+		if err := held.Add(saved); err != nil {
 			if text := err.Error(); before[text] == "" || before[text] == saved[text] {
 				t.Fatalf("%v and %v conflict over %q", before, saved, text)
 			}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/words"
 )
 
 // A Kernel is one entry of an integration header.
@@ -48,7 +50,7 @@ func Macros(header string) []string {
 
 // Declarations returns, on one line, the part of an integration header that declares the types in kernels' names.
 func Declarations(header string) string {
-	return strings.Join(strings.Fields(between(header, "kernel function types:", "namespace sycl {\n")), " ")
+	return strings.Join(strings.Fields(words.Between(header, "kernel function types:", "namespace sycl {\n")), " ")
 }
 
 // Parse lists the kernels of an integration header, of which there may be none.
@@ -64,17 +66,17 @@ func Parse(header string) ([]Kernel, error) {
 	}
 	described := map[string]bool{}
 	for _, info := range strings.Split(header, infoMark)[1:] {
-		name := between(info, nameMark, `"`)
+		name := words.Between(info, nameMark, `"`)
 		i, ok := index[name]
 		if !ok {
 			return nil, ErrUnknownHeader
 		}
 		described[name] = true
-		kernels[i].File = between(between(info, "getFileName()", "#else"), `return "`, `"`)
-		kernels[i].Line = between(between(info, "getLineNumber()", "#else"), "return ", ";")
-		kernels[i].Column = between(between(info, "getColumnNumber()", "#else"), "return ", ";")
+		kernels[i].File = words.Between(words.Between(info, "getFileName()", "#else"), `return "`, `"`)
+		kernels[i].Line = words.Between(words.Between(info, "getLineNumber()", "#else"), "return ", ";")
+		kernels[i].Column = words.Between(words.Between(info, "getColumnNumber()", "#else"), "return ", ";")
 	}
-	for i, name := range strings.Split(between(header, namesMark, "}"), `"`) {
+	for i, name := range strings.Split(words.Between(header, namesMark, "}"), `"`) {
 		// A kernel that is a free function has a signature alone.
 		if _, signed := index[name]; i%2 == 1 && name != "" && (!signed || strings.HasPrefix(name, typeNamePrefix) && !described[name]) {
 			return nil, ErrUnknownHeader
@@ -104,10 +106,4 @@ func Compare(launched, compiled []Kernel, source, target string) error {
 		}
 	}
 	return nil
-}
-
-func between(text, start, end string) string {
-	_, text, _ = strings.Cut(text, start)
-	text, _, _ = strings.Cut(text, end)
-	return text
 }

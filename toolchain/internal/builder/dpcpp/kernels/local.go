@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/bitcode"
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/callgraph"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/object"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/words"
 )
 
 // The compiler names a kernel after the mangled name of its type, and the
@@ -89,17 +89,15 @@ func FileLocal(all []Kernel, unoptimized func() ([]byte, error)) ([]Kernel, erro
 // withExternalBodies finds the kernels that call an operator() which all files share. In bitcode
 // that it cannot read it finds none, since a kernel that is renamed without need still runs its own code.
 func withExternalBodies(code []byte) map[string]bool {
-	shared, found := map[string]bool{}, map[string]bool{}
-	symbols, _ := bitcode.Read(code)
+	symbols, _ := bitcode.ReadWithCalls(code)
+	found := map[string]bool{}
 	for _, s := range symbols {
-		shared[s.Name] = s.Linkage != bitcode.Internal
-	}
-	if module, err := callgraph.Read(code); err == nil {
-		for _, f := range module.Functions {
-			operators := slices.DeleteFunc(slices.Clone(f.Callees), func(callee *callgraph.Function) bool {
-				return !strings.Contains(callee.Name, "clE") && !strings.Contains(callee.Name, "clI")
-			})
-			found[f.Name] = len(operators) > 0 && !slices.ContainsFunc(operators, func(callee *callgraph.Function) bool { return !shared[callee.Name] })
+		for _, i := range s.Callees {
+			if callee := symbols[i]; strings.Contains(callee.Name, "clE") || strings.Contains(callee.Name, "clI") {
+				if found[s.Name] = callee.Linkage != bitcode.Internal; !found[s.Name] {
+					break
+				}
+			}
 		}
 	}
 	return found
@@ -115,7 +113,7 @@ func Rename(code []byte, header string, local []Kernel, tag string) ([]byte, str
 	}
 	parts := strings.Split(strings.NewReplacer(pairs...).Replace(header), infoMark)
 	for i, info := range parts {
-		if i > 0 && (Kernel{Name: between(info, nameMark, `"`)}).IsTagged() {
+		if i > 0 && (Kernel{Name: words.Between(info, nameMark, `"`)}).IsTagged() {
 			// These members are inline functions of a class that is the same in both files.
 			parts[i] = strings.ReplaceAll(info, "__SYCL_DLL_LOCAL", "__attribute__((internal_linkage))")
 		}

@@ -27,7 +27,7 @@ func (bundler) pack(l *Linker, compile []plan.Job, bitcode, object string) error
 func (bundler) run(l *Linker, link []plan.Job, _ string) (result Result, err error) {
 	for _, job := range link {
 		if job.Runs("clang-offload-wrapper") {
-			modules, err := merge.ReadTable(job[len(job)-1])
+			modules, err := merge.ReadTable(job[len(job)-1], "")
 			flags := job[1:len(job)-1].WithoutPairs("-o", "-host").Without("-o=", "-host=", "-batch")
 			result.Images = &merge.Images{Flags: flags, Modules: modules}
 			return result, err
@@ -37,9 +37,9 @@ func (bundler) run(l *Linker, link []plan.Job, _ string) (result Result, err err
 			return result, err
 		}
 		if job.Runs("sycl-post-link") {
-			// The name of an Intel GPU and a comma may come before the file.
+			// The name of an Intel GPU and a comma may come before the file. A later job reports a table that is broken.
 			table := job.Value("-o")
-			result.modules = splitModules(table[max(strings.Index(table, ",/"), -1)+1:], "")
+			result.modules, _ = merge.ReadTable(table[max(strings.Index(table, ",/"), -1)+1:], "")
 		}
 	}
 	return result, errUnknownLink

@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -12,10 +13,15 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/claims"
 )
 
-// stateClaims adds those of the sources to a library's claims, and writes the archive that states them.
-func (w *wrapper) stateClaims(made claims.Set) error {
+// stateClaims gathers the claims of a library's sources and device links, and writes the archive that states them.
+func (w *wrapper) stateClaims() error {
+	made := claims.Set{}
 	for _, path := range w.claimed {
-		if err := made.Load(path); err != nil {
+		one := claims.Set{}
+		if err := action.Load(path, &one); err != nil {
+			return err
+		}
+		if err := made.Add(one); err != nil {
 			return fmt.Errorf("%s: %w", w.Label, err)
 		}
 	}
@@ -35,19 +41,13 @@ func (w *wrapper) stateClaims(made claims.Set) error {
 			"Build for one kind, for example one vendor with jit = False, or remove device_image_scope from %s",
 			copiers[0], w.Label, strings.Join(w.imageKinds, " and "), cmp.Or(strings.Join(scoped, " or "), "the global"))
 	}
-	var object []byte
-	if len(made) > 0 {
-		source, output := w.Temp("claims.s"), w.Temp("claims.o")
-		err := action.WriteFile(source, made.Assembly())
-		if err == nil {
-			err = w.Assemble("assembler", source, output)
-		}
-		if err != nil {
-			return err
-		}
-		if object, err = os.ReadFile(output); err != nil {
-			return err
-		}
+	if len(made) == 0 {
+		return os.WriteFile(w.claims, claims.Archive(nil), 0o666)
 	}
-	return os.WriteFile(w.claims, claims.Archive(object), 0o666)
+	source, output := w.Temp("claims.s"), w.Temp("claims.o")
+	if err := errors.Join(action.WriteFile(source, made.Assembly()), w.Assemble("assembler", source, output)); err != nil {
+		return err
+	}
+	object, err := os.ReadFile(output)
+	return errors.Join(err, os.WriteFile(w.claims, claims.Archive(object), 0o666))
 }

@@ -17,7 +17,7 @@ import (
 // A Result is what the compiler's own device link made. The last two fields are set also when it fails.
 type Result struct {
 	Images   *merge.Images
-	modules  []string // the bitcode of each image, with the device libraries linked
+	modules  []merge.Module // the bitcode of each image, with the device libraries linked
 	messages string
 }
 
@@ -44,28 +44,15 @@ func (l *Linker) offloadDriver() (offloadDriver, []plan.Job, error) {
 	return bundler{}, jobs, nil
 }
 
-func (l *Linker) linkBitcode(path string) (Result, error) {
+// LinkObject makes the images of an object that the stock compiler has written. With bitcode, it first writes that object itself.
+func (l *Linker) LinkObject(object, bitcode string) (Result, error) {
 	driver, compile, err := l.offloadDriver()
+	if err == nil && bitcode != "" {
+		err = driver.pack(l, compile, bitcode, object)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	object := l.Temp("device.o")
-	if err := driver.pack(l, compile, path, object); err != nil {
-		return Result{}, err
-	}
-	return l.run(driver, object)
-}
-
-// LinkObject makes the images of an object that the stock compiler has written.
-func (l *Linker) LinkObject(object string) (Result, error) {
-	driver, _, err := l.offloadDriver()
-	if err != nil {
-		return Result{}, err
-	}
-	return l.run(driver, object)
-}
-
-func (l *Linker) run(driver offloadDriver, object string) (Result, error) {
 	path := cmp.Or(os.Getenv("PATH"), "/usr/bin:/bin")
 	for _, dir := range append(l.ToolDirs, filepath.Join(l.Root, "bin")) {
 		absolute, err := filepath.Abs(dir)
@@ -81,15 +68,6 @@ func (l *Linker) run(driver offloadDriver, object string) (Result, error) {
 		return Result{}, fmt.Errorf("%s%w", messages, err)
 	}
 	return driver.run(l, jobs, object)
-}
-
-// splitModules returns the bitcode files in the table that sycl-post-link wrote, if it got that far.
-func splitModules(table, directory string) (modules []string) {
-	rows, _ := merge.ReadRows(table, directory)
-	for _, row := range rows {
-		modules = append(modules, row[0])
-	}
-	return modules
 }
 
 // emptyObject makes a host object without code. The flags go to the compiler's front end.

@@ -61,14 +61,14 @@ func Device(args []string) error {
 		if images != nil {
 			err = images.Save(l.Output)
 		}
-		return errors.Join(err, made.Save(filepath.Join(l.Output, claimsFile)))
+		return errors.Join(err, action.Save(filepath.Join(l.Output, claimsFile), made))
 	})
 }
 
 // link returns the images of the inputs, or nil. It adds what they assume about the rest of the program to made.
 func (l *Linker) link(made claims.Set) (*merge.Images, error) {
-	if l.Unusable != nil {
-		return nil, l.Unusable
+	if err := l.Unusable(); err != nil {
+		return nil, err
 	}
 	symbols := map[string][]bitcode.Symbol{}
 	for _, path := range slices.Concat(l.own, l.callable) {
@@ -104,12 +104,12 @@ func (l *Linker) makeImages(m *module) (*merge.Images, error) {
 		return nil, err
 	}
 	// Images are compressed when they are wrapped; before that they must be readable for merging.
-	l.Flags = plan.Job(l.Flags).Without(compressionFlags)
-	result, err := l.linkBitcode(m.path)
+	l.Flags = plan.Job(l.Flags).Without("--offload-compress")
+	result, err := l.LinkObject(l.Temp("device.o"), m.path)
 	if err != nil && slices.ContainsFunc(m.symbols, isScoped) && plan.Job(l.Flags).Joined(splitFlag) == "" {
 		// The default gives each source an image. Kernels that share a scoped global need one.
 		l.Flags = append(l.Flags, splitFlag+"off")
-		result, err = l.linkBitcode(m.path)
+		result, err = l.LinkObject(l.Temp("device.o"), m.path)
 	}
 	if err := l.refuseUndefined(m.undefinedIn(result.modules)); err != nil {
 		return nil, err

@@ -1,8 +1,9 @@
 package link
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
 // progress starts the lines that the tools of a device link print on every run.
@@ -31,8 +32,7 @@ func worthShowing(messages string) string {
 	var shown strings.Builder
 	for line := range strings.Lines(messages) {
 		text := strings.TrimSpace(line)
-		routine := slices.ContainsFunc(progress, func(start string) bool { return strings.HasPrefix(text, start) })
-		if text != "" && !routine && !strings.Contains(text, "Undefined function ") {
+		if text != "" && !plan.HasPrefix(text, progress...) && !strings.Contains(text, "Undefined function ") {
 			shown.WriteString(line)
 		}
 	}

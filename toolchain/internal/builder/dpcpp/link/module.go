@@ -13,6 +13,7 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/bitcode"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/claims"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/kernels"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/merge"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
@@ -165,14 +166,14 @@ func (l *Linker) examine(m *module, used map[string]bool, made claims.Set) error
 
 // undefinedIn lists the functions that the module lacks, and that its images still call once the device libraries are linked.
 // The compiler at most warns of them, and the program would fail when it launches a kernel.
-func (m *module) undefinedIn(images []string) (names []string) {
+func (m *module) undefinedIn(images []merge.Module) (names []string) {
 	lacks := map[string]bool{}
 	for _, s := range m.symbols {
 		// CUDA's driver supplies the last three to a kernel.
 		lacks[s.Name] = !s.Defined && !s.Variable && !isBuiltin(s) && !slices.Contains([]string{"vprintf", "malloc", "free"}, s.Name)
 	}
-	for _, path := range images {
-		symbols, _ := bitcode.ReadFile(path)
+	for _, image := range images {
+		symbols, _ := bitcode.Read(image.Code)
 		for _, s := range symbols {
 			if !s.Defined && lacks[s.Name] {
 				names, lacks[s.Name] = append(names, s.Name), false

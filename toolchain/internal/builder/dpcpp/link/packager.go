@@ -10,6 +10,7 @@ import (
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/merge"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/words"
 )
 
 // packager is the new offload driver, which --offload-new-driver selects. clang-offload-packager
@@ -80,25 +81,21 @@ func (p packager) run(l *Linker, link []plan.Job, object string) (result Result,
 	}
 	tables, _ := filepath.Glob(filepath.Join(directory, "images.o*.table"))
 	if len(tables) == 1 {
-		result.modules = splitModules(tables[0], directory)
+		result.modules, err = merge.ReadTable(tables[0], directory)
 	}
-	if failure != nil || len(tables) != 1 {
-		return result, cmp.Or(failure, errUnknownLink)
+	files := strings.Split(words.Between(log, "offload-wrapper: input: ", ", output: "), ",")
+	if failure != nil || err != nil || len(files) != len(result.modules) {
+		return result, cmp.Or(failure, err, errUnknownLink)
 	}
 
-	rows, err := merge.ReadRows(tables[0], directory)
-	files := strings.Split(between(log, "offload-wrapper: input: ", ", output: "), ",")
-	if err != nil || len(files) != len(rows) {
-		return result, cmp.Or(err, errUnknownLink)
-	}
-	for i, file := range files {
-		rows[i][0] = filepath.Join(directory, filepath.Base(file))
-	}
 	result.Images = &merge.Images{Flags: []string{"-kind=sycl", "-target=" + p.architecture}}
-	options := between(log, "offload-wrapper: compile-opts: ", "\n")
+	options := words.Between(log, "offload-wrapper: compile-opts: ", "\n")
 	compileOptions, linkOptions, _ := strings.Cut(options, ", link-opts: ")
 	result.Images.Flags = append(result.Images.Flags, "-compile-opts="+strings.TrimPrefix(compileOptions, "="), "-link-opts="+strings.TrimPrefix(linkOptions, "="))
-	result.Images.Modules, err = merge.ReadModules(rows)
+	result.Images.Modules = slices.Clone(result.modules)
+	for i := 0; i < len(files) && err == nil; i++ {
+		result.Images.Modules[i].Code, err = os.ReadFile(filepath.Join(directory, filepath.Base(files[i])))
+	}
 	return result, err
 }
 
@@ -114,10 +111,4 @@ func mirrorOfWorkingDirectory(inside string) (string, error) {
 		err = errors.Join(err, failure, os.Symlink(absolute, filepath.Join(directory, entry.Name())))
 	}
 	return directory, err
-}
-
-func between(text, start, end string) string {
-	_, text, _ = strings.Cut(text, start)
-	text, _, _ = strings.Cut(text, end)
-	return text
 }

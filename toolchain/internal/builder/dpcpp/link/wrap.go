@@ -7,14 +7,10 @@ import (
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/claims"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/kernels"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/merge"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
-
-// compressionFlags starts every flag that asks for compressed images.
-const compressionFlags = "--offload-compress"
 
 type wrapper struct {
 	action.Action
@@ -23,6 +19,7 @@ type wrapper struct {
 }
 
 // Wrap is the verb wrap. It writes the one object that registers a library's images for all targets.
+// Its compiler flags are only those that ask for compressed images.
 func Wrap(args []string) error {
 	w := &wrapper{}
 	f := w.Declare("wrap", "the object")
@@ -56,51 +53,34 @@ func (w *wrapper) wrap() error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", w.Label, err)
 	}
-	if err := w.stateClaims(claims.Set{}); err != nil {
+	if err := w.stateClaims(); err != nil {
 		return err
 	}
-	if len(merged) == 0 {
-		return w.registerNothing()
-	}
-	object, err := w.registerImages(merged)
-	if err != nil {
+	object := w.Temp("images.o")
+	if err := w.registerImages(merged, object); err != nil {
 		return err
 	}
-	var triples []string
-	for _, images := range merged {
-		triples = append(triples, plan.Job(images.Flags).Joined("-target="))
-	}
-	return w.defineAnchors(object, triples...)
+	return w.defineAnchors(object, merged)
 }
 
-func (w *wrapper) registerNothing() error {
-	object := w.Temp("empty.o")
-	if err := emptyObject(&w.Compiler, object); err != nil {
-		return err
+func (w *wrapper) registerImages(targets []*merge.Images, object string) error {
+	if len(targets) == 0 {
+		return emptyObject(&w.Compiler, object)
 	}
-	return w.defineAnchors(object)
-}
-
-func (w *wrapper) registerImages(targets []*merge.Images) (string, error) {
-	bitcode, object := w.Temp("images.bc"), w.Temp("images.o")
-	job := plan.Job{w.Tool("clang-offload-wrapper"), "-host=x86_64-unknown-linux-gnu", "-batch", "-o=" + bitcode}
-	for _, flag := range w.Flags {
-		if strings.HasPrefix(flag, compressionFlags) && !slices.Contains(job, flag) {
-			job = append(job, flag)
-		}
-	}
+	bitcode := w.Temp("images.bc")
+	job := plan.Job{w.Tool("clang-offload-wrapper"), "-host=x86_64-unknown-linux-gnu", "-batch", "-o=" + bitcode}.With(w.Flags...)
 	for i, images := range targets {
 		table, err := merge.WriteTable(w.Temp(fmt.Sprint(i)), images.Modules)
 		if err != nil {
-			return "", err
+			return err
 		}
 		// The wrapper carries options over from one table to the next.
 		job = job.With(images.Flags[:2]...).With("-compile-opts=", "-link-opts=").With(images.Flags[2:]...).With(table)
 	}
 	if err := w.Run(job); err != nil {
-		return "", err
+		return err
 	}
-	return object, w.Assemble("ir", bitcode, object)
+	return w.Assemble("ir", bitcode, object)
 }
 
 // compareKernels checks each target's integration headers against those of the
@@ -124,14 +104,14 @@ func (w *wrapper) compareKernels() error {
 }
 
 // defineAnchors copies an image object to the action's output, adding the symbol of each library in it.
-// It also tells missing_adapter.c of NVIDIA's and AMD's code, if targets name their triples.
-func (w *wrapper) defineAnchors(object string, targets ...string) error {
+// It also tells missing_adapter.c of NVIDIA's and AMD's code among the targets.
+func (w *wrapper) defineAnchors(object string, targets []*merge.Images) error {
 	job := plan.Job{w.Tool("llvm-objcopy")}
 	for _, library := range append(w.members, w.Label) {
 		job = append(job, "--add-symbol", action.ImageAnchor(library)+"=.text:0,global,hidden")
 	}
 	for _, triple := range []string{"nvptx64", "amdgcn"} {
-		if strings.Contains(strings.Join(targets, " "), triple) {
+		if slices.ContainsFunc(targets, func(images *merge.Images) bool { return slices.Contains(images.Flags, "-target="+triple) }) {
 			job = append(job, "--add-symbol", "rules_sycl_holds_"+triple+"=.text:0,weak,hidden")
 		}
 	}

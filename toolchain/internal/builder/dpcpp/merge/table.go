@@ -35,49 +35,24 @@ const (
 	tableTitles = "[Code|Properties|Symbols]"
 )
 
-// ReadTable reads a file table of sycl-post-link and the files that it names.
-func ReadTable(path string) ([]Module, error) {
-	return readTable(path, "")
-}
-
-func readTable(path, dir string) ([]Module, error) {
-	rows, err := ReadRows(path, dir)
-	if err != nil {
-		return nil, err
-	}
-	return ReadModules(rows)
-}
-
-// ReadRows returns the files of each module in a table: its code, properties and symbols. With dir, they are taken to be there.
-func ReadRows(path, dir string) ([][]string, error) {
+// ReadTable reads a file table of sycl-post-link and the files that it names. With dir, they are taken to be there.
+func ReadTable(path, dir string) (modules []Module, err error) {
 	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+	rows := lines(string(text))
+	if err != nil || len(rows) == 0 || rows[0] != tableTitles {
+		return nil, errors.Join(err, fmt.Errorf("%s does not start with %s", path, tableTitles))
 	}
-	all := lines(string(text))
-	if len(all) == 0 || all[0] != tableTitles {
-		return nil, fmt.Errorf("%s does not start with %s", path, tableTitles)
-	}
-	var rows [][]string
-	for _, line := range all[1:] {
-		row := strings.Split(line, "|")
-		if len(row) != 3 {
-			return nil, fmt.Errorf("%s has a malformed row: %s", path, line)
-		}
-		for i := 0; dir != "" && i < len(row); i++ {
-			row[i] = filepath.Join(dir, filepath.Base(row[i]))
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
-}
-
-// ReadModules reads the files of rows.
-func ReadModules(rows [][]string) (modules []Module, err error) {
-	for _, row := range rows {
+	for _, row := range rows[1:] {
 		var cells [3][]byte
-		for i, name := range row {
-			if cells[i], err = os.ReadFile(name); err != nil {
+		files := strings.Split(row, "|")
+		if len(files) != len(cells) {
+			return nil, fmt.Errorf("%s has a malformed row: %s", path, row)
+		}
+		for i := range files {
+			if dir != "" {
+				files[i] = filepath.Join(dir, filepath.Base(files[i]))
+			}
+			if cells[i], err = os.ReadFile(files[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -132,7 +107,7 @@ func Load(dir string) (*Images, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	modules, err := readTable(filepath.Join(dir, tableFile), dir)
+	modules, err := ReadTable(filepath.Join(dir, tableFile), dir)
 	if err != nil || len(modules) == 0 {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func TestMalformedTablesAreRefused(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := ReadTable(path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadTable(path, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

@@ -40,7 +40,7 @@ func (p *pass) writeClaims(path string, launched []kernels.Kernel, object []byte
 	if copiesScopedGlobal(object) {
 		made[claims.HostCopy+p.source] = ""
 	}
-	return made.Save(path)
+	return action.Save(path, made)
 }
 
 // copiesScopedGlobal reports whether an object instantiates a copy to or from a global with device_image_scope.

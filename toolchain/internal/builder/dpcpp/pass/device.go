@@ -9,6 +9,7 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/bitcode"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/kernels"
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/pch"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
@@ -26,17 +27,12 @@ func (p *pass) compileForDevice() error {
 	if err := p.prepare(); err != nil {
 		return err
 	}
-	start, err := p.readStart()
-	if err != nil {
-		return err
-	}
-	if start.NoDeviceCode {
-		p.outcome.header = unneeded
-		return errors.Join(p.listUnused(start.Files), p.writeReport())
+	if p.readStart(); p.refusal == pch.NoSYCL {
+		return p.describe()
 	}
 	job := p.job(p.Output, plan.HeaderFlag+p.header, plan.FooterFlag+p.footer)
 	if p.refusal == nil {
-		if err := p.tryLeanOrWhole(job, start.Rest); err != nil {
+		if err := p.tryLeanOrWhole(job); err != nil {
 			return err
 		}
 	}

@@ -44,9 +44,7 @@ func (p *pass) compileForHost(claims, noBodies string) error {
 	}
 	if header == "" {
 		p.refusal = pch.NoSYCL
-		err := p.finish(p.job(p.Output))
-		p.outcome.header = unneeded
-		return errors.Join(err, p.writeReport(), action.WriteFile(claims, ""))
+		return errors.Join(p.finish(p.job(p.Output)), action.Save(claims, nil))
 	}
 
 	anchors := p.Temp("anchors.h")
@@ -59,13 +57,11 @@ func (p *pass) compileForHost(claims, noBodies string) error {
 	}
 	job := p.job(p.Output, append(footer, "-include", anchors)...)
 	// Debuggers and coverage need the bodies' lines.
-	if noBodies != "" && p.NeedsBodies == "" && len(job.Without("-debug-info-kind=", "-coverage-notes-file", "-fcoverage-mapping")) == len(job) {
+	if noBodies != "" && p.NeedsBodies == "" && len(job.Only("-debug-info-kind=", "-coverage-notes-file", "-fcoverage-mapping")) == 0 {
 		job, p.readable = job.IncludingFirst(noBodies), append(p.readable, noBodies)
 	}
 	if p.refusal == nil {
-		if _, err := p.readStart(); err != nil {
-			return err
-		}
+		p.readStart()
 		var types []string
 		for _, kernel := range launched {
 			types = append(types, kernel.FunctionTypes()...)

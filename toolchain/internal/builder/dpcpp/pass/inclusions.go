@@ -60,9 +60,7 @@ func (p *pass) toolchainTest() func(path string) bool {
 	for i, dir := range dirs {
 		dirs[i] = plan.Normalize(dir) + "/"
 	}
-	return func(path string) bool {
-		return slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(path+"/", dir) })
-	}
+	return func(path string) bool { return plan.HasPrefix(path+"/", dirs...) }
 }
 
 // checkUndeclared fails if the compiler read a file of the workspace that Bazel does not watch
@@ -95,7 +93,7 @@ func (p *pass) listUnused(read []string) error {
 	if err := p.checkUndeclared(others); err != nil {
 		return err
 	}
-	used[p.source], used[p.targetMacros], used[""] = true, p.hasTargetMacros, true
+	used[p.source], used[p.pch], used[p.targetMacros], used[""] = true, p.used != "", p.hasTargetMacros, true
 	var unused strings.Builder
 	for _, path := range append(p.declared, p.pch, p.targetMacros) {
 		if !used[path] {

@@ -66,8 +66,8 @@ func (p *pass) declareForSource(verb, output string) action.Flags {
 
 // askDriver takes the pass from the driver's plan for a source.
 func (p *pass) askDriver(source string) (err error) {
-	if p.Unusable != nil {
-		return p.Unusable
+	if err := p.Unusable(); err != nil {
+		return err
 	}
 	if p.sourceFlags != "" {
 		text, err := os.ReadFile(p.sourceFlags)

@@ -3,8 +3,10 @@ package pass
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/pch"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
@@ -16,41 +18,36 @@ func Precompile(args []string) error {
 	f := p.declare("precompile", "the precompiled header")
 	f.Text(&deviceIndex, "device-index", "for the host's copy of a user's header, the index of a device's")
 	f.Text(&fixture, "fixture", "a source on which to check that the header changes no device code")
-	return p.Do(f, args, func() (err error) {
-		request := pch.Request{Source: p.source, Named: p.named, Output: p.Output, Index: p.pchIndex}
-		if err := p.askDriver(os.DevNull); err != nil {
-			// The passes have the same flags, and report this for the user's target.
-			return request.Decline(err)
+	return p.Do(f, args, func() error {
+		device, index := &pch.Index{}, &pch.Index{}
+		err := action.Load(deviceIndex, device)
+		if failure := p.askDriver(os.DevNull); failure != nil {
+			index = pch.Failed(failure.Error()) // the passes have the same flags, and report this for the user's target
+		} else if err == nil {
+			index, err = pch.Build(&p.Compiler, p.Options, p.source, p.named, device, p.Output)
 		}
-		if deviceIndex != "" {
-			if request.Device, err = pch.ReadIndex(deviceIndex); err != nil {
-				return err
-			}
+		if err == nil && index.Failure != "" {
+			err = action.WriteFile(p.Output, "")
+		} else if err == nil && fixture != "" {
+			err = p.checkOn(fixture, index)
 		}
-		if err := pch.Build(&p.Compiler, p.Options, request); err != nil || fixture == "" {
-			return err
-		}
-		return p.checkOn(fixture)
+		return errors.Join(err, action.Save(p.pchIndex, index))
 	})
 }
 
 // checkOn turns off each kind of header with which a device pass over a source gives other results than without.
-func (p *pass) checkOn(source string) error {
-	index, err := pch.ReadIndex(p.pchIndex)
-	if err != nil || index.Failure() != nil {
-		return err
-	}
-	copied := p.Temp("lean.pch")
-	if err := errors.Join(index.WriteSupplement(&p.Compiler), index.WriteLean(p.Output, copied)); err != nil {
+func (p *pass) checkOn(source string, index *pch.Index) error {
+	const reason = "the compiler check could not show that a %s header leaves this compiler's device code unchanged"
+	wholeHeader := p.Temp("whole.pch")
+	if err := errors.Join(index.WriteSupplement(&p.Compiler), index.WriteWhole(p.Output, wholeHeader)); err != nil {
 		return err
 	}
 	p.input = source
-	plain := p.resultsWith("")
-	for _, header := range []string{p.Output, copied} {
-		if plain == nil || !bytes.Equal(plain, p.resultsWith(header)) {
-			kind := map[string]string{p.Output: "a precompiled header", copied: "a lean header"}[header]
-			return index.Disable(p.pchIndex, "the compiler check could not show that "+kind+" leaves this compiler's device code unchanged", header == copied)
-		}
+	if plain := p.resultsWith(""); plain == nil || !bytes.Equal(plain, p.resultsWith(wholeHeader)) {
+		index.Failure = fmt.Sprintf(reason, "precompiled")
+	} else if !bytes.Equal(plain, p.resultsWith(p.Output)) {
+		index.NoLean = fmt.Sprintf(reason, "lean")
+		return os.Rename(wholeHeader, p.Output)
 	}
 	return nil
 }

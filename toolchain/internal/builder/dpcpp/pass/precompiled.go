@@ -1,10 +1,10 @@
 package pass
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/pch"
@@ -16,7 +16,6 @@ type offer struct {
 	pch, pchIndex, pchSource string
 	named, namedBy           string
 	noHeader, remedy, noLean string
-	checkedBy                string
 }
 
 func (o *offer) declare(f action.Flags) {
@@ -25,8 +24,7 @@ func (o *offer) declare(f action.Flags) {
 	f.Text(&o.namedBy, "named-by", "the label of its sycl_precompiled_header")
 	f.Text(&o.noHeader, "no-header", "why the pass is offered none")
 	f.Text(&o.remedy, "remedy", "what would give it one")
-	f.Text(&o.noLean, "no-lean", "why it must not use a lean copy")
-	f.Text(&o.checkedBy, "checked-by", "another target, whose pass checks the source's whole call graph")
+	f.Text(&o.noLean, "no-lean", "why it must have the whole header, and not the lean one")
 }
 
 // prepare plans a pass over a source. It leaves the pass with an index, or with a refusal if its flags rule the header out.
@@ -41,12 +39,10 @@ func (p *pass) prepare() error {
 		p.refusal = &pch.Refusal{Reason: p.noHeader, Remedy: p.remedy}
 		return nil
 	}
-	index, err := pch.ReadIndex(p.pchIndex)
-	if err != nil {
+	index := &pch.Index{}
+	if err := action.Load(p.pchIndex, index); err != nil || index.Failure != "" {
+		p.refusal = &pch.Refusal{Reason: index.Failure}
 		return err
-	}
-	if p.refusal = index.Failure(); p.refusal != nil {
-		return nil
 	}
 	p.refusal = index.CheckFlags(&p.Compiler, p.Options)
 	if p.named != "" {
@@ -69,20 +65,16 @@ func (p *pass) prepare() error {
 }
 
 // readStart judges what the source has before the precompiled header's text.
-func (p *pass) readStart() (*pch.Start, error) {
+func (p *pass) readStart() {
 	if p.index != nil && p.named != "" {
-		if p.target == "" {
-			return &pch.Start{}, nil
-		}
-		return &pch.Start{Rest: p.index.ReadRest(&p.Compiler, p.withoutNamed(p.Options), p.source)}, nil
+		return // nothing comes before it
 	}
-	start, err := pch.ReadStart(&p.Compiler, p.Options, p.source, p.index)
-	if err == nil && (p.refusal == nil || start.NoDeviceCode) {
-		p.refusal = start.Refusal
-	} else if err == nil && start.Refusal != nil {
-		p.refusal.Through = start.Refusal.Through
+	refusal := pch.ReadStart(&p.Compiler, p.Options, p.source, p.depfile(p.Output), p.index)
+	if p.refusal == nil || refusal == pch.NoSYCL {
+		p.refusal = refusal
+	} else if refusal != nil {
+		p.refusal.Through = refusal.Through
 	}
-	return start, err
 }
 
 // namedAt returns the place of the flag by which a plain pass reads the user's header, or -1.
@@ -95,16 +87,12 @@ func (p *pass) namedAt(job plan.Job) int {
 	return -1
 }
 
-func (p *pass) withoutNamed(job plan.Job) plan.Job {
-	if i := p.namedAt(job); i >= 0 {
-		return slices.Concat(job[:i], job[i+2:])
-	}
-	return job
-}
-
-// loading returns a job that reads the precompiled header at path.
+// loading returns a job that reads the precompiled header at path, in place of the user's header.
 func (p *pass) loading(path string, job plan.Job) plan.Job {
-	return pch.Loading(&p.Compiler, p.withoutNamed(job), path)
+	if i := p.namedAt(job); i >= 0 {
+		job = slices.Concat(job[:i], job[i+2:])
+	}
+	return pch.Loading(&p.Compiler, job, path)
 }
 
 // loadingUsed returns a job that reads the precompiled header that has served the pass, if one has.
@@ -115,42 +103,31 @@ func (p *pass) loadingUsed(job plan.Job) plan.Job {
 	return p.loading(p.used, job)
 }
 
-// tryLeanOrWhole compiles for a device with a lean header if that is safe, and else with the whole one.
-func (p *pass) tryLeanOrWhole(job plan.Job, rest *pch.Rest) error {
-	needsCheck, notLean := p.index.CheckLean(rest, p.checkedBy != "", strings.HasPrefix(p.Options.Value("-triple"), "spir64"))
-	if p.noLean != "" {
-		notLean = &pch.Refusal{Reason: p.noLean}
-	}
-	if p.refusal = notLean; notLean != nil {
-		p.try(whole, p.pch, job)
-		return nil
-	}
-	copied := p.Temp("lean.pch")
-	if err := p.index.WriteLean(p.pch, copied); err != nil {
-		return err
-	}
-	verdict := make(chan *pch.Refusal, 1)
-	if needsCheck {
-		go func() { verdict <- p.checkCalls(copied, rest) }()
+// tryLeanOrWhole compiles for a device with the lean header, and again with the whole one if that leaves a doubt.
+func (p *pass) tryLeanOrWhole(job plan.Job) error {
+	if reason := cmp.Or(p.index.NoLean, p.noLean); reason != "" {
+		p.refusal = &pch.Refusal{Reason: reason}
 	} else {
-		verdict <- nil
-	}
-	p.try(lean, copied, job)
-	if doubt := <-verdict; doubt != nil && p.used != "" {
+		if p.try(lean, p.pch, job); p.used == "" {
+			return nil
+		}
+		code, codeErr := os.ReadFile(p.Output)
+		read, err := p.filesRead()
+		doubt := pch.CheckLean(&p.Compiler, code, read)
+		if err := cmp.Or(codeErr, err); err != nil || doubt == nil {
+			return err
+		}
 		p.outcome = outcome{header: none, repeated: true, refusal: doubt}
-		p.try(whole, p.pch, job)
 	}
+	header := p.pch
+	if p.index.NoLean == "" {
+		header = p.Temp("whole.pch")
+		if err := p.index.WriteWhole(p.pch, header); err != nil {
+			return err
+		}
+	}
+	p.try(whole, header, job)
 	return nil
-}
-
-// checkCalls compiles the source once more, since optimizing hides calls and
-// the compiler cannot take up a device pass from unoptimized bitcode.
-func (p *pass) checkCalls(header string, rest *pch.Rest) *pch.Refusal {
-	code, err := p.unoptimized(func(job plan.Job) plan.Job { return p.loading(header, job) })
-	if err != nil {
-		return &pch.Refusal{Reason: "the check of the bitcode failed: " + err.Error()}
-	}
-	return p.index.CheckCalls(code, rest)
 }
 
 // try runs a job with a precompiled header. A failure is left for the plain
@@ -166,19 +143,25 @@ func (p *pass) try(kind, header string, job plan.Job) {
 
 // finish runs the plain job unless a header has served, and says what the pass read and how it went.
 func (p *pass) finish(plain plan.Job) error {
-	var read []string
 	if p.used != "" {
 		os.Stderr.WriteString(p.messages)
-		read = append(p.index.Files(), p.pch)
 	} else if err := p.Run(plain); err != nil {
 		return err
 	}
-	opened, err := plan.ReadDepfile(p.depfile(p.Output))
-	if err != nil {
-		return err
+	return p.describe()
+}
+
+// describe writes the list of unused inputs and the report.
+func (p *pass) describe() error {
+	read, err := p.filesRead()
+	return cmp.Or(err, p.listUnused(read), p.writeReport())
+}
+
+// filesRead lists the files that the last job read, itself or through a precompiled header.
+func (p *pass) filesRead() ([]string, error) {
+	read, err := plan.ReadDepfile(p.depfile(p.Output))
+	if p.used != "" {
+		read = append(p.index.Files(), read...)
 	}
-	if err := p.listUnused(append(read, opened...)); err != nil {
-		return err
-	}
-	return p.writeReport()
+	return read, err
 }

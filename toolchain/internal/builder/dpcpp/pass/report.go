@@ -2,12 +2,10 @@ package pass
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/pch"
-	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/words"
 )
 
 // What a pass read in place of the headers' text.
@@ -30,13 +28,13 @@ type outcome struct {
 // writeReport writes the outcome for `syclconfig explain`. Its "options" are the compiler's, for comparing with the stock driver's.
 func (p *pass) writeReport() error {
 	refusal := cmp.Or(p.refusal, &pch.Refusal{})
-	var records []action.Record
-	for _, field := range [][2]string{
-		{"target", p.Label}, {"source", p.source}, {"pass", cmp.Or(p.target, "host")}, {"header", p.outcome.header}, {"named", p.namedBy},
-		{"repeated", fmt.Sprint(p.repeated)}, {"reason", refusal.Reason}, {"remedy", refusal.Remedy},
-		{"through", strings.Join(refusal.Through, "\n")}, {"bodies", p.NeedsBodies}, {"dropped", strings.Join(p.Dropped, " ")}, {"options", words.Join(p.Options)},
-	} {
-		records = append(records, action.Record{Key: field[0], Value: field[1]})
+	if refusal == pch.NoSYCL {
+		p.outcome.header = unneeded
 	}
-	return action.WriteRecords(p.report, records)
+	return action.Save(p.report, map[string]any{
+		"target": p.Label, "source": p.source, "pass": cmp.Or(p.target, "host"), "options": p.Options,
+		"header": p.outcome.header, "precompiled_header": p.namedBy, "repeated": p.repeated,
+		"reason": refusal.Reason, "remedy": refusal.Remedy, "through": strings.Join(refusal.Through, "\n"),
+		"host_kernels": p.NeedsBodies, "dropped_flags": strings.Join(p.Dropped, " "),
+	})
 }

@@ -17,27 +17,21 @@ import (
 // Giving those to every pass would make a new architecture recompile everything. So TargetMacros
 // finds the files of a library that could test them, and a pass gets them only if the preprocessor opens such a file.
 
-// The keys of the records that TargetMacros writes.
-const (
-	macroKey      = "macro"
-	forHostKey    = "host"   // a file that makes a host pass need the macros
-	forDevicesKey = "device" // the same for a device pass, which has its own target's macro anyway
+// targetMacros is what the verb target-macros writes.
+type targetMacros struct {
+	Macros     plan.Job
+	ForHost    []string // the files that make a host pass need the macros
+	ForDevices []string // the same for a device pass, which has its own target's macro anyway
+}
 
-	commandLine = "the command line" // stands for a file that is always open
-)
+// commandLine stands for a file that is always open.
+const commandLine = "the command line"
 
-var aspectWords = []string{plan.AllHaveMacros, plan.AnyHasMacros, "all_devices_have", "any_device_has"}
-
-// testedBy returns the keys of the passes in which a text could test the macros.
-func testedBy(text []byte) []string {
+// testsTargets reports whether a text could test the macros in a host pass, and in a device pass.
+func testsTargets(text []byte) (onHost, onDevices bool) {
 	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	switch {
-	case slices.ContainsFunc(aspectWords, has):
-		return []string{forHostKey, forDevicesKey}
-	case has(plan.TargetMacros) || has("if_architecture_is"):
-		return []string{forHostKey}
-	}
-	return nil
+	aspects := has(plan.AllHaveMacros) || has(plan.AnyHasMacros) || has("all_devices_have") || has("any_device_has")
+	return aspects || has(plan.TargetMacros) || has("if_architecture_is"), aspects
 }
 
 // definesThem reports whether a file is SYCL's or the rules' own. Those name the macros only to offer them to others.
@@ -54,7 +48,7 @@ func TargetMacros(args []string) error {
 	f.List(&files, "readable", "another file that its sources may include")
 	f.List(&targetFlags, "target-flag", "a flag that names all device targets to the driver")
 	return a.Do(f, args, func() error {
-		var records []action.Record
+		var found targetMacros
 		for _, path := range append(files, commandLine) {
 			var text []byte
 			if path == commandLine {
@@ -62,12 +56,16 @@ func TargetMacros(args []string) error {
 			} else if !definesThem(a.Root, path) {
 				text, _ = os.ReadFile(path) // a directory has no text, and a pass reports a missing file that it needs
 			}
-			for _, key := range testedBy(text) {
-				records = append(records, action.Record{Key: key, Value: path})
+			onHost, onDevices := testsTargets(text)
+			if onHost {
+				found.ForHost = append(found.ForHost, path)
+			}
+			if onDevices {
+				found.ForDevices = append(found.ForDevices, path)
 			}
 		}
-		if records == nil {
-			return action.WriteRecords(a.Output, nil)
+		if found.ForHost == nil {
+			return action.Save(a.Output, found)
 		}
 		a.Flags = targetFlags
 		jobs, messages, err := a.Jobs("-nogpulib", "-fno-sycl-libspirv", "-c", "-x", "c++", os.DevNull)
@@ -75,32 +73,22 @@ func TargetMacros(args []string) error {
 		if host < 0 {
 			return fmt.Errorf("the compiler gives no plan for all the targets of %s: %v\n%s", a.Label, err, messages)
 		}
-		for _, flag := range jobs[host] {
-			if len(plan.Job{flag}.Without("-D"+plan.TargetMacros, "-D"+plan.AllHaveMacros, "-D"+plan.AnyHasMacros)) == 0 {
-				records = append(records, action.Record{Key: macroKey, Value: flag})
-			}
-		}
-		return action.WriteRecords(a.Output, records)
+		found.Macros = jobs[host].Only("-D"+plan.TargetMacros, "-D"+plan.AllHaveMacros, "-D"+plan.AnyHasMacros)
+		return action.Save(a.Output, found)
 	})
-}
-
-func (p *pass) testerKey() string {
-	if p.target == "" {
-		return forHostKey
-	}
-	return forDevicesKey
 }
 
 // addTargetMacros gives the pass the stock driver's macros if it opens a file that could test them.
 // It then refuses the precompiled header, which was made without them.
 func (p *pass) addTargetMacros() error {
-	records, err := action.ReadRecords(p.targetMacros)
-	testers, macros := records[p.testerKey()], plan.Job(records[macroKey])
+	var found targetMacros
+	err := action.Load(p.targetMacros, &found)
+	testers, macros := found.ForHost, found.Macros
+	if p.target != "" {
+		testers, macros = found.ForDevices, macros.Without("-D"+plan.TargetMacros)
+	}
 	if err != nil || testers == nil {
 		return err
-	}
-	if p.target != "" {
-		macros = macros.Without("-D" + plan.TargetMacros)
 	}
 	options, depfile := p.Options.Without(plan.AnyAspectDefine).With(macros...), p.Temp("targets.deps")
 	tester := "the source"
@@ -130,7 +118,8 @@ func (p *pass) checkUndeclaredTesters(undeclared []string) error {
 		if p.hasTargetMacros || definesThem(p.Root, path) || strings.Contains(path, "/c++/") || strings.HasPrefix(path, p.TempDir) {
 			continue
 		}
-		if text, _ := os.ReadFile(path); slices.Contains(testedBy(text), p.testerKey()) {
+		text, _ := os.ReadFile(path)
+		if onHost, onDevices := testsTargets(text); onDevices || onHost && p.target == "" {
 			return fmt.Errorf("%s includes %s, which tests the build's device targets but belongs to no Bazel target.\n"+
 				"Declare its directory with new_local_repository, and add that to the deps of %s", p.source, path, p.Label)
 		}

@@ -6,22 +6,11 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/kernels"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
-
-// A Request says what to precompile.
-type Request struct {
-	Source string // sycl/private/dpcpp/precompiled.hpp
-	Named  string // the user's header that it is to include, or "" for <sycl/sycl.hpp>
-	Device *Index // for the host's copy of a named header, the index of a device's
-
-	Output, Index string
-}
 
 // The macros that tell precompiled.hpp what to include, and what to declare before that.
 const (
@@ -30,55 +19,50 @@ const (
 )
 
 func (x *Index) selecting(options plan.Job) plan.Job {
-	if x.Named() == "" {
+	if x.Named == "" {
 		return options
 	}
-	declared := x.facts[kernelNamesFact]
+	declared := x.KernelNames
 	if isForDevice(options) {
 		declared = ""
 	}
-	return options.With("-iquote", ".", "-D", selector+`="`+x.Named()+`"`, "-D", kernelNames+"="+declared)
+	return options.With("-iquote", ".", "-D", selector+`="`+x.Named+`"`, "-D", kernelNames+"="+declared)
 }
 
-// Build precompiles a header with the options of a pass and writes the index. Where
-// only precompiling fails, the index says so, and passes do without the header.
-func Build(c *plan.Compiler, options plan.Job, r Request) error {
+// Build precompiles source, which is sycl/private/dpcpp/precompiled.hpp, with the options of a pass. named is the user's header
+// that it is to include, if any. For the host's copy of that, device is the index of a device's.
+//
+// An error means that the user's header does not compile. Where only precompiling fails, the index says so, and passes do without.
+func Build(c *plan.Compiler, options plan.Job, source, named string, device *Index, output string) (*Index, error) {
 	x := newIndex()
-	x.facts[sourceFact], x.facts[namedFact] = plan.Normalize(r.Source), r.Named
 	options = options.WithoutPairs(includeFlags...)
-	x.options, x.flags = numbered(significant(options)), numbered(c.Flags)
-	var failure error
-	if r.Named == "" {
+	x.Source, x.Named, x.Options, x.Flags = plan.Normalize(source), named, significant(options), c.Flags
+	x.HasKernels, x.KernelNames = device.HasKernels, device.KernelNames
+	if named == "" {
 		// These are for the passes' own files, which this action does not have.
 		options = options.WithoutPairs("-I", "-iquote", "-isystem")
 	} else if isForDevice(options) {
-		var err error
-		if failure, err = x.probe(c, options); err != nil {
-			return err
+		if err := x.probe(c, options); err != nil || x.Failure != "" {
+			return x, err
 		}
-	} else {
-		x.facts[kernelsFact], x.facts[kernelNamesFact] = r.Device.facts[kernelsFact], r.Device.facts[kernelNamesFact]
 	}
-	if failure == nil {
-		failure = x.precompile(c, options, r.Output)
+	if err := x.precompile(c, options, output); err != nil {
+		return Failed(err.Error()), nil
 	}
-	if failure != nil {
-		return r.Decline(failure)
-	}
-	return x.write(r.Index)
+	return x, nil
 }
 
-// Decline writes an empty header, and an index that tells the passes why.
-func (r Request) Decline(failure error) error {
-	return errors.Join(os.WriteFile(r.Output, nil, 0o666), newIndex().Disable(r.Index, "the header was not precompiled: "+failure.Error(), false))
+// Failed returns the index of a header that could not be precompiled.
+func Failed(reason string) *Index {
+	return &Index{Failure: "the header was not precompiled: " + reason}
 }
 
 func (x *Index) precompile(c *plan.Compiler, options plan.Job, output string) error {
 	// Every pass waits for this action, so the survey is made meanwhile.
 	surveyed := make(chan error)
 	// Without timestamps the result is the same, and valid, in every checkout.
-	job := x.selecting(options).With("-emit-pch", "-w", "-fno-pch-timestamp", "-o", output, "-x", "c++", x.facts[sourceFact])
-	if x.facts[kernelsFact] == "" {
+	job := x.selecting(options).With("-emit-pch", "-w", "-fno-pch-timestamp", "-o", output, "-x", "c++", x.Source)
+	if !x.HasKernels {
 		// A kernel enters the integration header only in the pass that instantiates it.
 		job = job.With("-fpch-instantiate-templates")
 	}
@@ -91,37 +75,34 @@ func (x *Index) precompile(c *plan.Compiler, options plan.Job, output string) er
 	if err := cmp.Or(err, <-surveyed); err != nil {
 		return err
 	}
-	if _, err := strconv.Atoi(x.facts[counterFact]); err != nil || len(x.predefined) == 0 {
+	if x.Counter < 0 || len(x.Predefined) == 0 {
 		return errUnrecognised
 	}
 	if !isForDevice(options) {
 		return nil
 	}
-	return x.addEntries(output, s.launching)
+	return x.makeLean(output, s.walked)
 }
 
 // probe compiles the user's header plainly for a device, which shows its errors
 // and warnings, and what it adds to the integration header and footer. A pass
 // would lose those additions if it only read the header back.
-func (x *Index) probe(c *plan.Compiler, options plan.Job) (failure, err error) {
-	header, footer := filepath.Join(c.TempDir, "header.h"), filepath.Join(c.TempDir, "footer.h")
-	err = c.Run(options.With("-fsyntax-only", "-fsycl-int-header="+header, "-fsycl-int-footer="+footer, "-include", x.Named(), "-x", "c++", os.DevNull))
-	if err != nil {
-		return nil, err
+func (x *Index) probe(c *plan.Compiler, options plan.Job) error {
+	header, footer := c.Temp("header.h"), c.Temp("footer.h")
+	if err := c.Run(options.With("-fsyntax-only", plan.HeaderFlag+header, plan.FooterFlag+footer, "-include", x.Named, "-x", "c++", os.DevNull)); err != nil {
+		return err
 	}
 	text, headerErr := os.ReadFile(header)
 	variables, footerErr := os.ReadFile(footer)
-	if err := cmp.Or(headerErr, footerErr); err != nil {
-		return err, nil
-	}
-	if strings.Contains(string(text), `"_Z`) {
-		x.facts[kernelsFact], x.facts[kernelNamesFact] = "yes", kernels.Declarations(string(text))
-	}
-	switch {
+	switch err := cmp.Or(headerErr, footerErr); {
+	case err != nil:
+		*x = *Failed(err.Error())
 	case strings.Contains(string(text), "__sycl_kernel_"):
-		return errors.New("it has a free function kernel, which each pass must see declared"), nil
+		*x = *Failed("it has a free function kernel, which each pass must see declared")
 	case strings.Contains(string(variables), "namespace"):
-		return errors.New("it has a specialization constant, device global or pipe, which each pass must see declared"), nil
+		*x = *Failed("it has a specialization constant, device global or pipe, which each pass must see declared")
+	case strings.Contains(string(text), `"_Z`):
+		x.HasKernels, x.KernelNames = true, kernels.Declarations(string(text))
 	}
-	return nil, nil
+	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/bitstream"
 )
 
-// The parts of clang's AST file that a lean copy changes, and those that say which
+// The parts of clang's AST file that make a header lean, and those that say which
 // file each top-level declaration comes from. The numbers are those of clang/Serialization/ASTBitCodes.h.
 const (
 	knownASTVersion = 34
@@ -20,7 +20,6 @@ const (
 	astBlock           = 8
 	topLevelRecord     = 22 // pairs of a kind and a declaration, in source order
 	byFileRecord       = 42 // declarations, file by file
-	deferredRecord     = 64 // the functions from which to look for deferred diagnostics
 	sourceManagerBlock = 9
 	fileEntryRecord    = 1 // four others, the file's number, another, its start and length in byFileRecord
 
@@ -67,20 +66,6 @@ func topLevelDeclarations(header []byte) ([]declaration, error) {
 		declarations = append(declarations, declaration{files[binary.LittleEndian.Uint64(list[i:])], start + i})
 	}
 	return declarations, nil
-}
-
-// bitThatHidesDeferred returns the bit to set so that the compiler passes over the
-// record of deferred diagnostics as over any that it does not know, or 0.
-func bitThatHidesDeferred(header []byte) (bit uint64) {
-	// A code of two chunks has its highest bit just before the second chunk's flag.
-	const highestBit = 6 + 4
-	// A header that cannot be read has no declarations either.
-	_ = bitstream.TopLevel(header).Visit(func(r bitstream.Record) {
-		if r.Code == deferredRecord && r.CodeBit != 0 {
-			bit = r.CodeBit + highestBit
-		}
-	}, astBlock)
-	return bit
 }
 
 // inputFiles returns the names of the files that a header was made from, by number.

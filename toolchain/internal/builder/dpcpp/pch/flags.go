@@ -60,12 +60,12 @@ func directories(options plan.Job) []string {
 
 // CheckFlags says how the flags of a pass differ from the header's, if that matters.
 func (x *Index) CheckFlags(c *plan.Compiler, options plan.Job) *Refusal {
-	mine, its := significant(options), inOrder(x.options)
+	mine, its := significant(options), x.Options
 	if slices.Equal(mine, its) {
 		return nil
 	}
 	// The driver's flags are the ones that the user knows.
-	extra, missing := differences(c.Flags, inOrder(x.flags))
+	extra, missing := differences(c.Flags, x.Flags)
 	if extra == "" && missing == "" {
 		extra, missing = differences(mine, its)
 	}

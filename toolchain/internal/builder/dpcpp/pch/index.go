@@ -1,157 +1,72 @@
 package pch
 
 import (
-	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 )
 
-// An Index says what a precompiled header depends on and what it brings.
+// An Index says what a precompiled header depends on and what it brings. Build makes it, and each pass that is offered the header reads it.
 type Index struct {
-	facts table // by the keys below
+	Failure string // why there is no header
+	NoLean  string // why a device's header is not lean
 
-	options table // of the pass that made it, numbered
-	flags   table // given to the driver, numbered
+	Source  string   // the file that was precompiled
+	Named   string   // the user's header that it includes, or "" for <sycl/sycl.hpp>
+	Options []string // the significant ones of the pass that made it
+	Flags   []string // that the driver was given
+	Digest  string   // of its preprocessed text
+	Counter int      // the value of __COUNTER__ after it
 
-	files       table // that it was made from; "once" for those with #pragma once
-	spellings   table // of files, in the directives of those
-	directories table // that hold the user's files among them
+	Read        map[string]bool // the files that it was made from; true for those with #pragma once
+	Directories set             // that hold the user's files among them
+	Spellings   set             // of file names, in the directives of all of them
+	Found       []string        // the files with such a spelling that the user's directories held
 
-	names      table // every identifier in the files; its value is used, called or ""
-	predefined table // the #define line of each macro of the compiler and the command line
-	macros     table // the last #define or #undef of each macro that the files touch
+	Names      map[string]use    // every identifier in the files
+	Predefined map[string]string // the #define line of each macro of the compiler and the command line
+	Macros     map[string]string // the last #define or #undef of each macro that the files touch
 
-	classes   table // the names that follow "class" or "struct" in the user's files
-	externals table // functions that device code may call without a definition
-	entries   table // by offset, its top-level declarations: "launch" for those that a lean copy keeps
+	HasKernels  bool
+	KernelNames string // the declarations of the types that name its kernels
+	Classes     set    // the names that follow "class" or "struct" in the user's files
 
-	copies []string // not stored: files that this pass finds in place of the header's, with the same text
+	Hidden map[int]uint64 // what was erased to make the header lean, by its offset in the file
+
+	copies []string // files that this pass finds in place of the header's, with the same text
 }
 
-// A table's keys have no tabs or newlines.
-type table = map[string]string
+type set = map[string]bool
 
-// The keys of an index's facts.
+// A use says which macros of an identifier's name would change the header.
+type use int
+
 const (
-	failureFact     = "failure"     // why there is no header
-	noLeanFact      = "nolean"      // why there is no lean copy of it
-	sourceFact      = "source"      // the file that was precompiled
-	namedFact       = "named"       // the user's header that it includes, if it is not <sycl/sycl.hpp>
-	digestFact      = "digest"      // of its preprocessed text
-	counterFact     = "counter"     // the value of __COUNTER__ after it
-	foundFact       = "found"       // the spellings that the user's directories hold
-	kernelsFact     = "kernels"     // set if it has kernels of its own
-	kernelNamesFact = "kernelnames" // the declarations of the types that name those
-	specificFact    = "specific"    // set if its user's files have code for one device target
-	externalFact    = "external"    // set if they have SYCL_EXTERNAL
-	deferredFact    = "deferred"    // the bit that a lean copy sets, or 0
+	skipped use = iota + 1 // it is only in parts of standard headers that are not compiled
+	used                   // a macro without parameters would matter
+	called                 // it comes before a parenthesis, so a macro with parameters would matter too
 )
 
 func newIndex() *Index {
-	x := &Index{}
-	for _, t := range x.tables() {
-		*t = table{}
-	}
-	return x
+	return &Index{Read: set{}, Directories: set{}, Spellings: set{}, Classes: set{}, Names: map[string]use{},
+		Predefined: map[string]string{}, Macros: map[string]string{}, Hidden: map[int]uint64{}}
 }
 
-func (x *Index) tables() []*table {
-	return []*table{&x.facts, &x.options, &x.flags, &x.files, &x.spellings, &x.directories, &x.names,
-		&x.predefined, &x.macros, &x.classes, &x.externals, &x.entries}
-}
-
-func has(t table, key string) bool {
-	_, ok := t[key]
+func has[V any](m map[string]V, key string) bool {
+	_, ok := m[key]
 	return ok
 }
 
-func sortedKeys(t table) []string {
-	return slices.Sorted(maps.Keys(t))
-}
-
-func numbered(list []string) table {
-	t := table{}
-	for i, item := range list {
-		t[fmt.Sprintf("%06d", i)] = item
-	}
-	return t
-}
-
-func inOrder(t table) []string {
-	var list []string
-	for _, key := range sortedKeys(t) {
-		list = append(list, t[key])
-	}
-	return list
-}
-
-// Each table is stored as a line for each entry, and then this.
-const endOfTable = "\f\n"
-
-var (
-	escaper   = strings.NewReplacer("\n", "\x00")
-	unescaper = strings.NewReplacer("\x00", "\n")
-)
-
-func (x *Index) write(path string) error {
-	var text strings.Builder
-	for _, t := range x.tables() {
-		for _, key := range sortedKeys(*t) {
-			text.WriteString(key + "\t" + escaper.Replace((*t)[key]) + "\t\n")
-		}
-		text.WriteString(endOfTable)
-	}
-	return os.WriteFile(path, []byte(text.String()), 0o666)
-}
-
-// ReadIndex reads the index that Build wrote.
-func ReadIndex(path string) (*Index, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	x := &Index{}
-	parts := strings.Split(string(text), endOfTable)
-	if len(parts) != len(x.tables())+1 {
-		return nil, fmt.Errorf("%s is not the index of a precompiled header", path)
-	}
-	for i, t := range x.tables() {
-		*t = make(table, strings.Count(parts[i], "\n"))
-		for entry := range strings.Lines(parts[i]) {
-			key, value, _ := strings.Cut(strings.TrimSuffix(entry, "\t\n"), "\t")
-			(*t)[key] = unescaper.Replace(value)
-		}
-	}
-	return x, nil
-}
-
-// Failure says why the header could not be precompiled, or returns nil.
-func (x *Index) Failure() *Refusal {
-	if failure := x.facts[failureFact]; failure != "" {
-		return &Refusal{Reason: failure}
-	}
-	return nil
-}
-
-// Disable turns the header off for a reason or, with leanOnly, its lean copies, and writes the index again.
-func (x *Index) Disable(path, reason string, leanOnly bool) error {
-	x.facts[map[bool]string{false: failureFact, true: noLeanFact}[leanOnly]] = reason
-	return x.write(path)
+func sortedKeys[V any](m map[string]V) []string {
+	return slices.Sorted(maps.Keys(m))
 }
 
 // Files lists what a pass that uses the header depends on through it.
 func (x *Index) Files() []string {
-	return append(sortedKeys(x.files), x.copies...)
-}
-
-// Named returns the user's header that was precompiled, or "" for <sycl/sycl.hpp>.
-func (x *Index) Named() string {
-	return x.facts[namedFact]
+	return append(sortedKeys(x.Read), x.copies...)
 }
 
 // defines reports whether a macro is defined after the header, by the header.
 func (x *Index) defines(name string) bool {
-	return strings.HasPrefix(x.macros[name], "#define")
+	return strings.HasPrefix(x.Macros[name], "#define")
 }

@@ -39,17 +39,13 @@ enum class __SYCL_TYPE(aspect) aspect {
 #endif
 `
 
-func supplementPath(c *plan.Compiler) string {
-	return filepath.Join(c.TempDir, "supplement.h")
-}
-
 // WriteSupplement writes the file that the jobs from Loading need.
 func (x *Index) WriteSupplement(c *plan.Compiler) error {
-	hasAspects := has(x.files, filepath.Join(c.Root, "include/sycl/aspects.hpp"))
-	return os.WriteFile(supplementPath(c), fmt.Appendf(nil, supplement, hasAspects), 0o666)
+	hasAspects := has(x.Read, filepath.Join(c.Root, "include/sycl/aspects.hpp"))
+	return os.WriteFile(c.Temp("supplement.h"), fmt.Appendf(nil, supplement, hasAspects), 0o666)
 }
 
 // Loading returns a pass that reads the precompiled header at path before anything else.
 func Loading(c *plan.Compiler, job plan.Job, path string) plan.Job {
-	return job.IncludingFirst(supplementPath(c)).With("-include-pch", path)
+	return job.IncludingFirst(c.Temp("supplement.h")).With("-include-pch", path)
 }

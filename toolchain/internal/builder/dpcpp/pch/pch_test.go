@@ -1,6 +1,7 @@
 package pch
 
 import (
+	"errors"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/action"
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
@@ -96,15 +98,12 @@ func setUp(t *testing.T) (*plan.Compiler, plan.Job, *Index) {
 	c := &plan.Compiler{Root: "root", TempDir: "scratch"}
 	options := plan.Job{"./cpp", "-cc1", "-nostdinc", "-idirafter", "root/include", "-idirafter", "usr/c++/1"}
 	made := newIndex()
-	made.facts[sourceFact] = "precompiled.hpp"
+	made.Source = "precompiled.hpp"
 	if err := newSurvey(made).run(c, options); err != nil {
 		t.Fatal(err)
 	}
-	if err := made.write("index"); err != nil {
-		t.Fatal(err)
-	}
-	index, err := ReadIndex("index")
-	if err != nil || !reflect.DeepEqual(index, made) {
+	index := &Index{}
+	if err := errors.Join(action.Save("index", made), action.Load("index", index)); err != nil || !reflect.DeepEqual(index, made) {
 		t.Fatalf("the index does not read back: %v", err)
 	}
 	return c, options, index
@@ -179,11 +178,7 @@ func TestWhatMayPrecedeThePrecompiledHeader(t *testing.T) {
 		{"output without line markers", sycl, "-P", "not recognised"},
 	} {
 		write(t, "source.cpp", test.source)
-		start, err := ReadStart(c, options.With(strings.Fields(test.flags)...), "source.cpp", index)
-		if err != nil {
-			t.Fatalf("%s: %v", test.name, err)
-		}
-		checkRefusal(t, test.name, start.Refusal, test.refusal)
+		checkRefusal(t, test.name, ReadStart(c, options.With(strings.Fields(test.flags)...), "source.cpp", "deps", index), test.refusal)
 	}
 }
 
@@ -191,9 +186,8 @@ func TestAPassDependsOnACopyOfAPrecompiledFile(t *testing.T) {
 	c, options, index := setUp(t)
 	write(t, "copied/cmath", miniature["usr/c++/1/cmath"])
 	write(t, "source.cpp", sycl)
-	start, err := ReadStart(c, options.With("-I", "copied"), "source.cpp", index)
-	if err != nil || start.Refusal != nil || !slices.Contains(index.Files(), "copied/cmath") {
-		t.Errorf("got %+v, %v and the files %q", start, err, index.Files())
+	if refusal := ReadStart(c, options.With("-I", "copied"), "source.cpp", "deps", index); refusal != nil || !slices.Contains(index.Files(), "copied/cmath") {
+		t.Errorf("got %+v and the files %q", refusal, index.Files())
 	}
 }
 
@@ -206,14 +200,14 @@ func TestWhichSourcesHaveNoDeviceCode(t *testing.T) {
 		"#include \"absent.hpp\"\n":                     false,
 	} {
 		write(t, "source.cpp", source)
-		start, err := ReadStart(c, options, "source.cpp", nil)
-		if err != nil || start.NoDeviceCode != want || want && !slices.Contains(start.Files, "own.hpp") {
-			t.Errorf("%q: got %+v, %v", source, start, err)
+		refusal := ReadStart(c, options, "source.cpp", "deps", nil)
+		if read, _ := plan.ReadDepfile("deps"); (refusal == NoSYCL) != want || want && !slices.Contains(read, "own.hpp") {
+			t.Errorf("%q: got %+v and the files %q", source, refusal, read)
 		}
 	}
 	write(t, "source.cpp", "int f();\n")
-	if start, err := ReadStart(c, options.With("-P"), "source.cpp", nil); err != nil || start.NoDeviceCode {
-		t.Errorf("output that is not recognised gave %+v, %v", start, err)
+	if ReadStart(c, options.With("-P"), "source.cpp", "deps", nil) == NoSYCL {
+		t.Error("output that is not recognised was taken for a source without SYCL")
 	}
 }
 
@@ -225,19 +219,15 @@ func TestARefusalNamesTheHeadersThatLeadToSYCL(t *testing.T) {
 		"int a;\n" + sycl + "#include \"outer.hpp\"\n":     nil,
 	} {
 		write(t, "source.cpp", source)
-		start, err := ReadStart(c, options, "source.cpp", index)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if start.Refusal == nil || !slices.Equal(start.Refusal.Through, want) {
-			t.Errorf("%q: got the refusal %+v, want one through %q", source, start.Refusal, want)
+		if refusal := ReadStart(c, options, "source.cpp", "deps", index); refusal == nil || !slices.Equal(refusal.Through, want) {
+			t.Errorf("%q: got the refusal %+v, want one through %q", source, refusal, want)
 		}
 	}
 }
 
 func TestWhichIntegrationHeadersMustComeFirst(t *testing.T) {
 	_, _, index := setUp(t)
-	index.classes["Fill"] = ""
+	index.Classes["Fill"] = true
 	checkRefusal(t, "unrelated names", index.CheckIntegration([]string{"OTHER", "__unix"}, []string{"Copy"}), "")
 	checkRefusal(t, "a tested macro", index.CheckIntegration([]string{"TUNING"}, nil), "define TUNING")
 	checkRefusal(t, "a class of the header", index.CheckIntegration(nil, []string{"Fill"}), "kernel name Fill")
@@ -245,7 +235,7 @@ func TestWhichIntegrationHeadersMustComeFirst(t *testing.T) {
 
 func TestWhichFlagsKeepTheHeader(t *testing.T) {
 	index := newIndex()
-	index.flags, index.options = numbered([]string{"-O2"}), numbered(significant(strings.Fields("cc -O2 -ferror-limit 19 -D A -std=c++17")))
+	index.Flags, index.Options = []string{"-O2"}, significant(strings.Fields("cc -O2 -ferror-limit 19 -D A -std=c++17"))
 	for _, test := range []struct{ flags, options, refusal string }{
 		{"-O2 -O3 -std=c++17 -w", "cc -O3 -w -ferror-limit 1 -I dir -D B -Wall -std=c++17 -debug-info-kind=limited", ""},
 		{"-O2 -Wall -std=c++20", "cc -O2 -Wall -std=c++20", "the pass has -std=c++20 and the header was precompiled without"},
@@ -254,14 +244,6 @@ func TestWhichFlagsKeepTheHeader(t *testing.T) {
 		{"", "cc -O0 -std=c++17", "precompiled with -O2"},
 	} {
 		checkRefusal(t, test.flags, index.CheckFlags(&plan.Compiler{Flags: strings.Fields(test.flags)}, strings.Fields(test.options)), test.refusal)
-	}
-}
-
-func TestAnotherFileIsNoIndex(t *testing.T) {
-	t.Chdir(t.TempDir())
-	write(t, "index", "name\tvalue\t\n")
-	if _, err := ReadIndex("index"); err == nil {
-		t.Error("it was read")
 	}
 }
 

@@ -18,12 +18,12 @@ import (
 // A setup holds the macros that a pass has defined by the time that it reads the header.
 type setup struct {
 	index    *Index
-	given    table  // the #define line of each macro of the compiler and the command line
-	replayed []line // the user's definitions that the header's files mention
+	given    map[string]string // the #define line of each macro of the compiler and the command line
+	replayed []line            // the user's definitions that the header's files mention
 }
 
 func newSetup(index *Index) *setup {
-	return &setup{index: index, given: table{}}
+	return &setup{index: index, given: map[string]string{}}
 }
 
 // note takes a #define or #undef of the command line or the user.
@@ -35,7 +35,7 @@ func (s *setup) note(name string, l line) *Refusal {
 	case l.file.origin == commandLine:
 		delete(s.given, name)
 	case !x.mentions(name):
-	case !defines && (has(s.given, name) || x.defines(name)), defines && has(x.macros, name) && x.macros[name] != l.text:
+	case !defines && (has(s.given, name) || x.defines(name)), defines && has(x.Macros, name) && x.Macros[name] != l.text:
 		return refuse(includeFirst, "%s changes the macro %s, which the precompiled headers also set", l.place(), name)
 	case defines:
 		s.replayed = append(s.replayed, l)
@@ -46,20 +46,18 @@ func (s *setup) note(name string, l line) *Refusal {
 // mentions reports whether a macro could change the header's text.
 func (x *Index) mentions(macro string) bool {
 	// The libraries also form names with these prefixes by token pasting.
-	return has(x.names, macro) || slices.ContainsFunc([]string{"__SYCL_", "_GLIBCXX_USE", "__GLIBC_USE"}, func(prefix string) bool {
-		return strings.HasPrefix(macro, prefix)
-	})
+	return has(x.Names, macro) || plan.HasPrefix(macro, "__SYCL_", "_GLIBCXX_USE", "__GLIBC_USE")
 }
 
 // check says how the setup changes the header, if it does.
 func (s *setup) check(c *plan.Compiler, options plan.Job) *Refusal {
 	x := s.index
 	var suspects []string
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(sortedKeys(s.given), sortedKeys(x.predefined))))) {
-		if s.given[name] == x.predefined[name] || !x.mentions(name) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(sortedKeys(s.given), sortedKeys(x.Predefined))))) {
+		if s.given[name] == x.Predefined[name] || !x.mentions(name) {
 			continue
 		}
-		if has(x.macros, name) && x.macros[name] != s.given[name] {
+		if has(x.Macros, name) && x.Macros[name] != s.given[name] {
 			return refuse(shareFlags, "the command line changes the macro %s, which the precompiled headers also set", name)
 		}
 		suspects = append(suspects, fmt.Sprintf("the macro %s on the command line", name))
@@ -70,26 +68,25 @@ func (s *setup) check(c *plan.Compiler, options plan.Job) *Refusal {
 		suspects = append(suspects, fmt.Sprintf("the macro %s from %s", name, l.place()))
 		replay.WriteString(l.text + "\n")
 	}
-	if found := x.found(options); strings.Join(found, "\t") != x.facts[foundFact] {
-		before := strings.Split(x.facts[foundFact], "\t")
-		found = slices.DeleteFunc(found, func(path string) bool { return slices.Contains(before, path) })
+	if found := x.found(options); !slices.Equal(found, x.Found) {
+		found = slices.DeleteFunc(found, func(path string) bool { return slices.Contains(x.Found, path) })
 		suspects = append(suspects, strings.Join(append([]string{"an include directory"}, found[:min(1, len(found))]...), " with "))
 	}
 	if len(suspects) == 0 {
 		return nil
 	}
 
-	path := filepath.Join(c.TempDir, "replay.h")
+	path := c.Temp("replay.h")
 	err := os.WriteFile(path, []byte(replay.String()), 0o666)
 	digest := ""
 	if err == nil {
 		digest, err = x.reread(c, options.WithoutPairs(includeFlags...).With("-include", path), func(l line) {
-			if l.enters && l.file.origin != commandLine && !has(x.files, l.file.path) {
+			if l.enters && l.file.origin != commandLine && !has(x.Read, l.file.path) {
 				x.copies = append(x.copies, l.file.path)
 			}
 		})
 	}
-	if err == nil && digest == x.facts[digestFact] {
+	if err == nil && digest == x.Digest {
 		return nil
 	}
 	return refuse("Remove it, or give it to a sycl_precompiled_header that the target names.",
@@ -98,13 +95,13 @@ func (s *setup) check(c *plan.Compiler, options plan.Job) *Refusal {
 
 // reread preprocesses the header, shows visit every line, and returns a digest of those that are the header's.
 func (x *Index) reread(c *plan.Compiler, options plan.Job, visit func(line)) (string, error) {
-	source := filepath.Join(c.TempDir, "counter.cpp")
+	source := c.Temp("counter.cpp")
 	if err := os.WriteFile(source, []byte("__COUNTER__\n"), 0o666); err != nil {
 		return "", err
 	}
 	digest, started := fnv.New128a(), false
-	err := preprocess(c, x.selecting(options).With("-include", x.facts[sourceFact]), source, placesOf(c, options), func(l line) bool {
-		started = started || l.file.path == x.facts[sourceFact]
+	err := preprocess(c, x.selecting(options).With("-include", x.Source), source, placesOf(c, options), func(l line) bool {
+		started = started || l.file.path == x.Source
 		if started && !l.enters {
 			digest.Write([]byte(l.text + "\n"))
 		}
@@ -121,13 +118,12 @@ func (x *Index) reread(c *plan.Compiler, options plan.Job, visit func(line)) (st
 // header spells, be it to include them or to ask whether they exist.
 func (x *Index) found(options plan.Job) []string {
 	byTop := map[string][]string{}
-	for _, spelling := range sortedKeys(x.spellings) {
+	for _, spelling := range sortedKeys(x.Spellings) {
 		top, _, _ := strings.Cut(spelling, "/")
 		byTop[top] = append(byTop[top], spelling)
 	}
 	var found []string
-	seen := table{}
-	for _, dir := range append(sortedKeys(x.directories), directories(options)...) {
+	for _, dir := range append(sortedKeys(x.Directories), directories(options)...) {
 		entries, _ := os.ReadDir(dir) // a directory that is not there holds nothing
 		spellings := slices.Concat(byTop["."], byTop[".."])
 		for _, entry := range entries {
@@ -135,8 +131,8 @@ func (x *Index) found(options plan.Job) []string {
 		}
 		for _, spelling := range spellings {
 			path := plan.Normalize(filepath.Join(dir, spelling))
-			if info, err := os.Stat(path); err == nil && !info.IsDir() && !has(seen, path) {
-				found, seen[path] = append(found, path), ""
+			if info, err := os.Stat(path); err == nil && !info.IsDir() && !slices.Contains(found, path) {
+				found = append(found, path)
 			}
 		}
 	}
@@ -163,13 +159,13 @@ func (x *Index) CheckSetup(c *plan.Compiler, options plan.Job) *Refusal {
 // given the macros that the integration header defines, and the types that it declares on behalf of functions.
 func (x *Index) CheckIntegration(macros, types []string) *Refusal {
 	for _, name := range macros {
-		if !has(x.predefined, name) && x.mentions(name) {
+		if !has(x.Predefined, name) && x.mentions(name) {
 			return refuse("Give the host and the devices the same -O flag.", "the device pass asks the host to define %s, which the precompiled headers test", name)
 		}
 	}
 	for _, name := range types {
-		if has(x.classes, name) && !strings.Contains(x.facts[kernelNamesFact], " "+name+";") {
-			return refuse("Declare that class outside the function.", "%s may declare the kernel name %s inside a function", x.Named(), name)
+		if x.Classes[name] && !strings.Contains(x.KernelNames, " "+name+";") {
+			return refuse("Declare that class outside the function.", "%s may declare the kernel name %s inside a function", x.Named, name)
 		}
 	}
 	return nil

@@ -4,44 +4,37 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
-// Values in an index's tables.
-const (
-	once   = "once"   // a file has #pragma once
-	used   = "used"   // a name is in code that is compiled, or anywhere in SYCL's or the user's files, so a macro of that name would matter
-	called = "called" // a name is used before a parenthesis, so a function-like macro would matter too
-)
-
 // A survey fills an index from a header's files and from what the preprocessor makes of them.
 type survey struct {
 	*Index
-	previous  string // the last token
-	origins   map[string]origin
-	launching table // the files that may hold the outermost function of a kernel
+	previous string // the last token
+	origins  map[string]origin
+	walked   set // the files that stay in the walk of lean.go
 }
 
 func newSurvey(x *Index) *survey {
-	return &survey{Index: x, origins: map[string]origin{}, launching: table{}}
+	return &survey{Index: x, origins: map[string]origin{}, walked: set{}}
 }
 
-func (s *survey) run(c *plan.Compiler, options plan.Job) error {
-	digest, err := s.reread(c, options, s.visit)
-	if err != nil {
+func (s *survey) run(c *plan.Compiler, options plan.Job) (err error) {
+	s.Counter = -1
+	if s.Digest, err = s.reread(c, options, s.visit); err != nil {
 		return err
 	}
-	s.facts[digestFact] = digest
-	delete(s.predefined, selector)
-	delete(s.predefined, kernelNames)
+	delete(s.Predefined, selector)
+	delete(s.Predefined, kernelNames)
 	for path, origin := range s.origins {
 		if err := s.addFile(path, origin); err != nil {
 			return err
 		}
 	}
-	s.facts[foundFact] = strings.Join(s.found(options), "\t")
+	s.Found = s.found(options)
 	return nil
 }
 
@@ -50,46 +43,42 @@ func (s *survey) visit(l line) {
 	switch {
 	case l.file.origin == commandLine:
 		if strings.HasPrefix(l.text, "#define") {
-			s.predefined[name] = l.text
+			s.Predefined[name] = l.text
 		} else if isMacro {
-			delete(s.predefined, name)
+			delete(s.Predefined, name)
 		}
 	case l.file.parent == nil:
-		s.facts[counterFact] = l.text
+		if counter, err := strconv.Atoi(l.text); err == nil {
+			s.Counter = counter
+		}
 	case l.enters:
 		s.origins[l.file.path] = l.file.origin
 	case isMacro:
-		s.macros[name] = l.text
+		s.Macros[name] = l.text
 	case !strings.HasPrefix(l.text, "#"):
-		addExternals(s.externals, l.text)
-		if l.file.origin == user && strings.Contains(l.text, externalWord) {
-			s.facts[externalFact] = "yes"
-		}
 		for token := range tokens(l.text) {
-			s.addToken(token, l.file.path)
+			s.addToken(token, l.file)
 			if l.file.origin == user && (s.previous == "class" || s.previous == "struct") {
-				s.classes[token] = ""
+				s.Classes[token] = true
 			}
 			s.previous = token
 		}
 	}
 }
 
-func (s *survey) addToken(token, path string) {
+func (s *survey) addToken(token string, in *file) {
 	if token == "(" && isIdentifier(s.previous) {
-		s.names[s.previous] = called
+		s.note(s.previous, called)
 	} else if isIdentifier(token) {
-		s.noteUse(token)
-		if slices.Contains(launchWords, token) {
-			s.launching[path] = ""
-		}
+		s.note(token, used)
+	}
+	if keepsInWalk(token, in) {
+		s.walked[in.path] = true
 	}
 }
 
-func (s *survey) noteUse(name string) {
-	if s.names[name] == "" {
-		s.names[name] = used
-	}
+func (s *survey) note(name string, how use) {
+	s.Names[name] = max(s.Names[name], how)
 }
 
 // addFile notes what a file says in all its branches, taken or not.
@@ -98,26 +87,23 @@ func (s *survey) addFile(path string, origin origin) error {
 	if err != nil {
 		return err
 	}
-	s.files[path] = ""
-	if origin == user && path != s.facts[sourceFact] && s.Named() != "" {
-		s.directories[filepath.Dir(path)], s.launching[path] = "", ""
-		if mentionsAny(data, wholeGraphWords) {
-			s.facts[specificFact] = "yes"
-		}
+	s.Read[path] = false
+	if origin == user && path != s.Source && s.Named != "" {
+		s.Directories[filepath.Dir(path)] = true
 	}
 	var words []string
 	for token := range tokens(spliced(data) + "\n") {
 		if isIdentifier(token) && origin != standard {
-			s.noteUse(token)
-		} else if isIdentifier(token) && !has(s.names, token) {
-			s.names[token] = ""
+			s.note(token, used)
+		} else if isIdentifier(token) {
+			s.note(token, skipped)
 		}
 		if token != "\n" {
 			words = append(words, token)
 			continue
 		}
 		if slices.Equal(words, []string{"#", "pragma", "once"}) {
-			s.files[path] = once
+			s.Read[path] = true
 		} else if len(words) > 0 && words[0] == "#" {
 			s.addSpellings(words)
 		}
@@ -139,8 +125,8 @@ func (s *survey) addSpellings(words []string) {
 		case len(word) > 2 && word[0] == '"':
 			spelling = word[1 : len(word)-1]
 		}
-		if spelling != "" && !strings.ContainsAny(spelling, "\t\n\f") {
-			s.spellings[spelling] = ""
+		if spelling != "" {
+			s.Spellings[spelling] = true
 		}
 	}
 }

@@ -56,7 +56,7 @@ func (j Job) WithDeviceHeaders(directory string) Job {
 // WithSourceFlags adds those of --per_file_copt to the driver's flags. If they choose a level of
 // optimization, a device pass no longer needs the flags by which fastbuild has it behave as at -O0.
 func WithSourceFlags(flags, added Job) Job {
-	if len(added.Without("-O")) < len(added) {
+	if len(added.Only("-O")) > 0 {
 		flags = flags.Without("-U__OPTIMIZE__", "-D__NO_INLINE__", "-fsycl-range-rounding=disable")
 	}
 	return flags.With(added...)

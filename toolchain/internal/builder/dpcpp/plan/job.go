@@ -67,9 +67,17 @@ func (j Job) WithDepfile(path string) Job {
 
 // Without returns a copy that lacks the arguments with one of the prefixes.
 func (j Job) Without(prefixes ...string) Job {
-	return slices.DeleteFunc(slices.Clone(j), func(arg string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
-	})
+	return slices.DeleteFunc(slices.Clone(j), func(arg string) bool { return HasPrefix(arg, prefixes...) })
+}
+
+// Only returns the arguments with one of the prefixes.
+func (j Job) Only(prefixes ...string) Job {
+	return slices.DeleteFunc(slices.Clone(j), func(arg string) bool { return !HasPrefix(arg, prefixes...) })
+}
+
+// HasPrefix reports whether a text starts with one of the prefixes.
+func HasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // WithoutPairs returns a copy that lacks the flags and the argument after each.

@@ -1,9 +1,8 @@
-package callgraph
+package bitcode
 
 import (
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/bitstream"
@@ -14,7 +13,8 @@ import (
 const (
 	add      = -1
 	indirect = -2
-	unknown  = -3
+	assemble = -3
+	unknown  = -4
 )
 
 // module has a variable "v", and functions "a", "b" and so on that take and return
@@ -43,7 +43,7 @@ func module(bodies ...[]int) []byte {
 			w.Block(bitstreamtest.TagWidth, functionBlock, func(w *bitstreamtest.Writer) {
 				w.Block(bitstreamtest.TagWidth, constantsBlock, func(w *bitstreamtest.Writer) {
 					record(w, setTypeRecord, 0)
-					record(w, 4, 2)
+					record(w, assemblyRecord, 2)
 				})
 				// The variable, the functions, the parameter and the constant come before.
 				for i, step := range body {
@@ -51,7 +51,9 @@ func module(bodies ...[]int) []byte {
 					case add:
 						record(w, add32, 1, 1, 0)
 					case indirect:
-						record(w, callRecord, 0, hasType, signature, 1, 1)
+						record(w, callRecord, 0, hasType, signature, uint64(i+2), 1) // the parameter
+					case assemble:
+						record(w, callRecord, 0, hasType, signature, uint64(i+1), 1)
 					case unknown:
 						record(w, 999)
 					default:
@@ -61,7 +63,7 @@ func module(bodies ...[]int) []byte {
 			})
 		}
 	})
-	w.Block(2, stringBlock, func(w *bitstreamtest.Writer) {
+	w.Block(2, stringTableBlock, func(w *bitstreamtest.Writer) {
 		w.Record(bitstream.Record{Code: 1, Blob: []byte("vabcdefgh")})
 	})
 	return w.Data
@@ -73,17 +75,17 @@ func TestRandomModulesReadBack(t *testing.T) {
 		bodies := make([][]int, 1+r.IntN(8))
 		for i := range bodies {
 			for range r.IntN(4) {
-				bodies[i] = append(bodies[i], indirect+r.IntN(len(bodies)-indirect))
+				bodies[i] = append(bodies[i], assemble+r.IntN(len(bodies)-assemble))
 			}
 		}
-		m, err := Read(module(bodies...))
-		if err != nil || len(m.Functions) != len(bodies) || !slices.Equal(m.Variables, []string{"v"}) {
+		m, err := ReadWithCalls(module(bodies...))
+		if err != nil || len(m) != 1+len(bodies) || m[0].Name != "v" {
 			t.Fatalf("%v: got %+v, %v", bodies, m, err)
 		}
-		for i, f := range m.Functions {
+		for i, f := range m[1:] {
 			var callees []int
 			for _, callee := range f.Callees {
-				callees = append(callees, int(callee.Name[0]-'a'))
+				callees = append(callees, int(m[callee].Name[0]-'a'))
 			}
 			want := slices.DeleteFunc(slices.Clone(bodies[i]), func(step int) bool { return step < 0 })
 			if !slices.Equal(callees, want) || f.Defined != (bodies[i] != nil) || f.CallsIndirectly != slices.Contains(bodies[i], indirect) {
@@ -95,29 +97,28 @@ func TestRandomModulesReadBack(t *testing.T) {
 
 func TestRecursionIsACycleAndNotADiamond(t *testing.T) {
 	for want, bodies := range map[string][][]int{"": {{1, 2}, {3}, {3}, nil}, "b": {{1}, {add, 2}, {1}}, "a": {{0}}} {
-		m, err := Read(module(bodies...))
+		m, err := ReadWithCalls(module(bodies...))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := m.Recursive(); got == nil && want != "" || got != nil && got.Name != want {
-			t.Errorf("%v: got %+v, want %q", bodies, got, want)
+		if got := Recursive(m); got != want {
+			t.Errorf("%v: got %q, want %q", bodies, got, want)
 		}
 	}
 }
 
 func TestAnUnknownInstructionIsAnError(t *testing.T) {
-	if _, err := Read(module([]int{unknown})); err == nil || !strings.Contains(err.Error(), "instruction 999") {
+	if _, err := ReadWithCalls(module([]int{unknown})); err != errUnknown {
 		t.Errorf("got %v", err)
 	}
 }
 
-func FuzzRead(f *testing.F) {
+func FuzzReadWithCalls(f *testing.F) {
 	f.Add(module([]int{add, 1, indirect}, nil))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if m, err := Read(file); err == nil {
-			if found := m.Recursive(); found != nil && len(found.Callees) == 0 {
-				t.Errorf("%s is recursive and calls nothing", found.Name)
-			}
+		m, _ := ReadWithCalls(file)
+		if name := Recursive(m); name != "" && !slices.ContainsFunc(m, func(s Symbol) bool { return s.Name == name && len(s.Callees) > 0 }) {
+			t.Errorf("%s is recursive and calls nothing", name)
 		}
 	})
 }
