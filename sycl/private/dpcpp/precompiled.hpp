@@ -19,7 +19,9 @@ template <class T, unsigned I> struct base;
 #ifdef __RULES_SYCL_HEADER
 // The integration header makes the K of single_task<class K> a class outside the function. A host
 // pass reads that header too late for the kernels in this one, so their names are declared here.
+#ifndef __SYCL_DEVICE_ONLY__
 __RULES_SYCL_KERNEL_NAMES
+#endif
 #include __RULES_SYCL_HEADER
 #else
 #include <sycl/sycl.hpp>

@@ -54,7 +54,7 @@ func (l *Linker) linkModule(inputs []string, symbols map[string][]bitcode.Symbol
 		if err != nil {
 			return nil, err
 		}
-		if m.path, err = linkNeeded(&l.Compiler, "module.bc", m.path, library); err != nil {
+		if m.path, err = linkWhole(&l.Compiler, "module.bc", []string{m.path, library}, "--only-needed"); err != nil {
 			return nil, err
 		}
 	}
@@ -66,6 +66,14 @@ func (l *Linker) linkModule(inputs []string, symbols map[string][]bitcode.Symbol
 		return nil, err
 	}
 	return m, l.examine(m, used, made)
+}
+
+// linkWhole links files of bitcode, none of them empty, into a temporary file with a name.
+func linkWhole(c *plan.Compiler, name string, inputs []string, flags ...string) (string, error) {
+	if len(inputs) == 1 {
+		return inputs[0], nil
+	}
+	return c.Temp(name), c.Run(plan.Job{c.Tool("llvm-link"), "--suppress-warnings", "-o", c.Temp(name)}.With(flags...).With(inputs...))
 }
 
 // isEntryPoint reports whether the runtime may start a function, or link another image to it.

@@ -25,7 +25,7 @@ func isPackager(job plan.Job) bool {
 }
 
 func (p packager) pack(l *Linker, compile []plan.Job, bitcode, object string) error {
-	bitcode, err := linkNeeded(&l.Compiler, "with_libraries.bc", bitcode, p.libraries...)
+	bitcode, err := linkWhole(&l.Compiler, "with_libraries.bc", append([]string{bitcode}, p.libraries...), "--only-needed")
 	if err != nil {
 		return err
 	}

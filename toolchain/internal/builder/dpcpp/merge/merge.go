@@ -36,29 +36,18 @@ func Links(links []*Images) *Images {
 // Targets merges the NVIDIA targets into one and the AMD targets into another.
 // The rest, among which the runtime does choose, stay as they are.
 func Targets(targets []*Images) ([]*Images, error) {
-	var groups [][]*Images
-	groupOf := map[string]int{}
-	for _, images := range targets {
-		if i, ok := groupOf[vendor(images)]; ok {
-			groups[i] = append(groups[i], images)
-			continue
-		}
-		if vendor(images) != "" {
-			groupOf[vendor(images)] = len(groups)
-		}
-		groups = append(groups, []*Images{images})
-	}
 	var result []*Images
-	for _, group := range groups {
-		images := group[0]
-		if len(group) > 1 {
+	for _, images := range targets {
+		group := slices.DeleteFunc(slices.Clone(targets), func(other *Images) bool { return vendor(other) != vendor(images) })
+		if vendor(images) == "" || len(group) == 1 {
+			result = append(result, images)
+		} else if images == group[0] {
 			modules, err := mergeModules(group)
 			if err != nil {
 				return nil, err
 			}
-			images = &Images{Flags: images.Flags, Modules: modules}
+			result = append(result, &Images{Flags: images.Flags, Modules: modules})
 		}
-		result = append(result, images)
 	}
 	return result, nil
 }

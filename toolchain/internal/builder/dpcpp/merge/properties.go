@@ -112,19 +112,12 @@ func encodeByteArray(content []byte) string {
 
 // commonAspects intersects byte arrays of 32-bit aspect numbers.
 func commonAspects(values []string) string {
-	var common []byte
-	for aspect := range slices.Chunk(decodeByteArray(values[0]), 4) {
-		lacks := func(value string) bool {
-			for other := range slices.Chunk(decodeByteArray(value), 4) {
-				if bytes.Equal(other, aspect) {
-					return false
-				}
-			}
-			return true
-		}
-		if !slices.ContainsFunc(values, lacks) {
-			common = append(common, aspect...)
-		}
+	aspects := func(value string) [][]byte { return slices.Collect(slices.Chunk(decodeByteArray(value), 4)) }
+	common := aspects(values[0])
+	for _, value := range values[1:] {
+		common = slices.DeleteFunc(common, func(aspect []byte) bool {
+			return !slices.ContainsFunc(aspects(value), func(other []byte) bool { return bytes.Equal(other, aspect) })
+		})
 	}
-	return encodeByteArray(common)
+	return encodeByteArray(slices.Concat(common...))
 }

@@ -73,7 +73,7 @@ func WriteTable(dir string, modules []Module) (string, error) {
 		if err := errors.Join(
 			os.WriteFile(base+".code", module.Code, 0o666),
 			os.WriteFile(base+".properties", []byte(module.Properties), 0o666),
-			writeLines(base+".symbols", module.Symbols),
+			os.WriteFile(base+".symbols", []byte(strings.Join(append(slices.Clip(module.Symbols), ""), "\n")), 0o666),
 		); err != nil {
 			return "", err
 		}
@@ -84,10 +84,8 @@ func WriteTable(dir string, modules []Module) (string, error) {
 
 // Save writes the images into a directory that Load reads, wherever it then is.
 func (images *Images) Save(dir string) error {
-	if _, err := WriteTable(dir, images.Modules); err != nil {
-		return err
-	}
-	return writeLines(filepath.Join(dir, flagsFile), images.Flags)
+	_, err := WriteTable(dir, images.Modules)
+	return errors.Join(err, os.WriteFile(filepath.Join(dir, flagsFile), []byte(strings.Join(images.Flags, "\n")), 0o666))
 }
 
 // ForgetGlobals removes device globals from the images' properties.
@@ -116,12 +114,4 @@ func Load(dir string) (*Images, error) {
 
 func lines(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
-}
-
-func writeLines(path string, lines []string) error {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(line + "\n")
-	}
-	return os.WriteFile(path, []byte(text.String()), 0o666)
 }

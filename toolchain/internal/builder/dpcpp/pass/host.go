@@ -20,17 +20,17 @@ const runtimeAnchors = "rules_sycl_offer_cpu_device, rules_sycl_check_adapters, 
 func Host(args []string) error {
 	p := &pass{}
 	var claims, noBodies string
-	var layers layering
+	var own, direct []string
 	f := p.declareForSource("host-pass", "the object")
 	f.Text(&claims, "claims", "where to write what the object assumes about the rest of the program")
 	f.Text(&noBodies, "no-bodies", "a header that keeps the bodies of kernels out of the object")
-	f.List(&layers.own, "own-header", "for layering_check, a file of the target itself")
-	f.List(&layers.direct, "direct-header", "for layering_check, a header of a direct dependency")
+	f.List(&own, "own-header", "for layering_check, a file of the target itself")
+	f.List(&direct, "direct-header", "for layering_check, a header of a direct dependency")
 	return p.Do(f, args, func() error {
 		if err := p.compileForHost(claims, noBodies); err != nil {
 			return err
 		}
-		return layers.check(p)
+		return p.checkLayering(own, direct)
 	})
 }
 

@@ -8,14 +8,10 @@ import (
 	"github.com/rulessycl/rules_sycl/toolchain/internal/builder/dpcpp/plan"
 )
 
-// layering holds what Bazel's feature layering_check needs: a target's own files may
+// checkLayering is Bazel's feature layering_check: a target's own files may
 // include each other and the headers of its direct dependencies, and no other target's.
-type layering struct {
-	own, direct []string
-}
-
-func (l layering) check(p *pass) error {
-	if l.own == nil {
+func (p *pass) checkLayering(own, direct []string) error {
+	if own == nil {
 		return nil
 	}
 	// For each #include, -H prints a dot for each level and then the file.
@@ -27,7 +23,7 @@ func (l layering) check(p *pass) error {
 	for _, path := range p.declared {
 		forbidden[path] = true
 	}
-	for _, path := range slices.Concat(l.own, l.direct) {
+	for _, path := range slices.Concat(own, direct) {
 		delete(forbidden, path)
 	}
 	open := []string{p.source}
@@ -37,7 +33,7 @@ func (l layering) check(p *pass) error {
 			continue
 		}
 		open = append(open[:len(dots)], plan.Normalize(path))
-		if includer := open[len(dots)-1]; forbidden[open[len(dots)]] && slices.Contains(l.own, includer) {
+		if includer := open[len(dots)-1]; forbidden[open[len(dots)]] && slices.Contains(own, includer) {
 			return fmt.Errorf("layering_check: %s includes %s, but %s does not depend directly on a target that has it in hdrs. Add that target to its deps",
 				includer, open[len(dots)], p.Label)
 		}

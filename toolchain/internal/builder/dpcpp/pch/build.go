@@ -18,15 +18,12 @@ const (
 	kernelNames = "__RULES_SYCL_KERNEL_NAMES"
 )
 
+// selecting returns the options with those macros.
 func (x *Index) selecting(options plan.Job) plan.Job {
 	if x.Named == "" {
 		return options
 	}
-	declared := x.KernelNames
-	if isForDevice(options) {
-		declared = ""
-	}
-	return options.With("-iquote", ".", "-D", selector+`="`+x.Named+`"`, "-D", kernelNames+"="+declared)
+	return options.With("-iquote", ".", "-D", selector+`="`+x.Named+`"`, "-D", kernelNames+"="+x.KernelNames)
 }
 
 // Build precompiles source, which is sycl/private/dpcpp/precompiled.hpp, with the options of a pass. named is the user's header
