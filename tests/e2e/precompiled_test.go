@@ -111,23 +111,35 @@ func TestEachKindOfHeaderGivesThePlainPassesDeviceCode(t *testing.T) {
 	}
 }
 
-// The compiler reports this one by a walk of its own, which a lean header must not cut short.
-func TestAThrowBehindTheLibraryIsRejectedInEveryPass(t *testing.T) {
-	messages := workspace(t).Fail(t, "build", "--keep_going", setting+"cuda_arch=sm_80", "//precompiled:throws").Stderr
-	bazeltest.Contains(t, messages, "SYCL kernel cannot use exceptions", ".cpp for spir64 failed", ".cpp for sm_80 failed")
-}
-
-func TestRecursionBehindTheLibraryIsRejected(t *testing.T) {
-	for _, test := range []struct{ name, jit, failing, passing string }{
-		// That the second pass succeeds shows that it had the lean header.
-		{"recursion", "true", "spir64", "sm_80"},
-		{"recursion", "false", "sm_80", ""},
-		{"recursion_on_nvidia", "true", "sm_80", "spir64"},
+// A lean header hides the standard library from the compiler's search for these faults.
+func TestInvalidDeviceCodeBehindTheLibraryIsRejected(t *testing.T) {
+	for _, test := range []struct{ name, message, failing, passing string }{
+		{"throws", "SYCL kernel cannot use exceptions", "spir64 sm_80", ""},
+		{"recursion", "cannot call a recursive function", "spir64 sm_80", ""},
+		{"recursion_on_nvidia", "cannot call a recursive function", "sm_80", "spir64"},
+		{"pointer", "cannot call through a function pointer", "spir64 sm_80", ""},
+		{"undefined", "device code in //precompiled:undefined uses only_on_the_host", "", ""},
 	} {
-		messages := workspace(t).Fail(t, "build", "--keep_going", setting+"cuda_arch=sm_80", setting+"jit="+test.jit, "//precompiled:"+test.name).Stderr
-		bazeltest.Contains(t, messages, "cannot call a recursive function", ".cpp for "+test.failing+" failed")
+		messages := workspace(t).Fail(t, "build", "--keep_going", setting+"cuda_arch=sm_80", "//precompiled:"+test.name).Stderr
+		bazeltest.Contains(t, messages, test.message)
+		for pass := range strings.FieldsSeq(test.failing) {
+			bazeltest.Contains(t, messages, ".cpp for "+pass+" failed")
+		}
 		if test.passing != "" && strings.Contains(messages, ".cpp for "+test.passing+" failed") {
 			t.Errorf("%s failed for %s too:\n%s", test.name, test.passing, messages)
 		}
 	}
+}
+
+func TestAFaultThatTheOptimizerRemovesRunsRightOrIsRejected(t *testing.T) {
+	w := workspace(t)
+	bazeltest.Contains(t, w.Run(t, "run", "//precompiled:optimized_away").Stdout, "55\n")
+	bazeltest.Contains(t, w.Fail(t, "build", "//precompiled:optimized_away_whole").Stderr, "SYCL kernel cannot call")
+}
+
+func TestAHierarchicalKernelGetsTheWholeHeader(t *testing.T) {
+	w := workspace(t)
+	w.Run(t, "build", "--remote_download_all", "//precompiled:hierarchical")
+	bazeltest.Contains(t, string(passResult(t, w, "hierarchical/hierarchical.cpp", "spir64.report")),
+		`"header":"whole"`, `"repeated":true`, "precompiled/hierarchical.cpp has parallel_for_work_item")
 }

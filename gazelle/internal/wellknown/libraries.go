@@ -11,7 +11,7 @@ type library struct {
 	// headers are its names in an #include, and linked its names after -l. A word
 	// that ends in "*" stands for every name that starts with the rest.
 	headers, linked string
-	// brings names the other targets whose headers come with this one.
+	// brings names the other targets whose headers come with this one, directly or not. For any of NVIDIA's, that includes cuda.
 	brings string
 }
 
@@ -80,4 +80,6 @@ func Brings(listed, wanted string) bool {
 }
 
 // NeedsVendorKit reports whether a target exists only where CUDA, ROCm or Level Zero does.
-func NeedsVendorKit(target string) bool { return has("cu* hip roc* level_zero", target) }
+func NeedsVendorKit(target string) bool {
+	return has("cuda hip level_zero", target) || Brings(target, "cuda") || Brings(target, "hip")
+}

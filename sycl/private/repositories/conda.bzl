@@ -74,7 +74,8 @@ def _install(repository_ctx, product, version, lock, prefix):
                   "If MODULE.bazel lists it in packages, check the value there. Otherwise clean the conda client's cache, and check its mirror.").format(spec, installed[spec], sha256))
     if not lock:
         # buildifier: disable=print
-        print("Version {} of {} is not pinned. To pin it, add to its tag in MODULE.bazel: packages = {}".format(version, product.title, json.encode_indent(installed)))
+        print(("Version {} of {} is not pinned. If a build prints several lists for one tag, join them. " +
+               "To pin it, add to its tag in MODULE.bazel: packages = {}").format(version, product.title, json.encode_indent(installed)))
     for record in records:
         _undo_relocation(repository_ctx, record, prefix)
     repository_ctx.delete(metadata)

@@ -30,7 +30,7 @@ func Compiler(args []string) error {
 			version, _ := l.Capture(l.Driver("--version"))
 			version, _, _ = strings.Cut(version, "\n")
 			return fmt.Errorf("this SYCL compiler failed the compiler check for %s, so programs that it builds could be wrong.\n"+
-				"See \"A failing compiler check\" in docs/troubleshooting.md, and please report these lines:\n  compiler: %s\n  flags: %s\n  fault: %w",
+				"See \"A failing compiler check\" in docs/troubleshooting.md of rules_sycl, and please report these lines:\n  compiler: %s\n  flags: %s\n  fault: %w",
 				l.Target, version, strings.Join(l.Flags, " "), err)
 		}
 		return action.WriteFile(l.Output, "")

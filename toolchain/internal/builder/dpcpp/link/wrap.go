@@ -19,7 +19,6 @@ type wrapper struct {
 }
 
 // Wrap is the verb wrap. It writes the one object that registers a library's images for all targets.
-// Its compiler flags are only those that ask for compressed images.
 func Wrap(args []string) error {
 	w := &wrapper{}
 	f := w.Declare("wrap", "the object")
@@ -68,7 +67,7 @@ func (w *wrapper) registerImages(targets []*merge.Images, object string) error {
 		return emptyObject(&w.Compiler, object)
 	}
 	bitcode := w.Temp("images.bc")
-	job := plan.Job{w.Tool("clang-offload-wrapper"), "-host=x86_64-unknown-linux-gnu", "-batch", "-o=" + bitcode}.With(w.Flags...)
+	job := plan.Job{w.Tool("clang-offload-wrapper"), "-host=x86_64-unknown-linux-gnu", "-batch", "-o=" + bitcode}.With(plan.Job(w.Flags).Only("--offload-compress")...)
 	for i, images := range targets {
 		table, err := merge.WriteTable(w.Temp(fmt.Sprint(i)), images.Modules)
 		if err != nil {

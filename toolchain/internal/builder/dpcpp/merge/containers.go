@@ -18,7 +18,7 @@ func joinFatbins(fatbins [][]byte) ([]byte, error) {
 	for _, fatbin := range fatbins {
 		if len(fatbin) < headerSize || le.Uint32(fatbin) != magic || le.Uint16(fatbin[6:]) != headerSize ||
 			le.Uint64(fatbin[8:]) > uint64(len(fatbin)-headerSize) {
-			return nil, errors.New("an NVIDIA image is not a fatbin")
+			return nil, errors.New("an NVIDIA image is not a fatbin; please report that, with the versions of the compiler and CUDA")
 		}
 		if joined == nil {
 			joined = bytes.Clone(fatbin[:headerSize])
@@ -57,7 +57,7 @@ func joinBundles(bundles [][]byte) ([]byte, error) {
 // readBundle parses the magic, a count, and for each entry its offset, size,
 // the length of its id and the id.
 func readBundle(bundle []byte) ([]bundleEntry, error) {
-	malformed := errors.New("an AMD image is not an offload bundle")
+	malformed := errors.New("an AMD image is not an offload bundle; please report that, with the version of the compiler")
 	rest, ok := bytes.CutPrefix(bundle, []byte(bundleMagic))
 	if !ok || len(rest) < 8 {
 		return nil, malformed

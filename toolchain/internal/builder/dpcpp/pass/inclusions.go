@@ -75,7 +75,7 @@ func (p *pass) checkUndeclared(others []string) error {
 		}
 	}
 	if len(undeclared) > 0 {
-		return fmt.Errorf("undeclared inclusion(s) in rule '%s':\n%s includes files that are not in its srcs or hdrs, or in the hdrs of a dependency:\n  %s",
+		return fmt.Errorf("undeclared inclusion(s) in rule '%s':\n%s includes files that are not in its srcs or hdrs, or in the hdrs of a dependency:\n  %s\nList each in srcs or hdrs, or add the library that has it to deps",
 			p.Label, p.source, strings.Join(undeclared, "\n  "))
 	}
 	// The host pass speaks for all.

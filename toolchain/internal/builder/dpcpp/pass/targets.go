@@ -71,7 +71,7 @@ func TargetMacros(args []string) error {
 		jobs, messages, err := a.Jobs("-nogpulib", "-fno-sycl-libspirv", "-c", "-x", "c++", os.DevNull)
 		host := slices.IndexFunc(jobs, plan.Job.IsHostPass)
 		if host < 0 {
-			return fmt.Errorf("the compiler gives no plan for all the targets of %s: %v\n%s", a.Label, err, messages)
+			return fmt.Errorf("%sthe compiler does not accept the architectures of %s together (%v). Build for fewer of them at once", messages, a.Label, err)
 		}
 		found.Macros = jobs[host].Only("-D"+plan.TargetMacros, "-D"+plan.AllHaveMacros, "-D"+plan.AnyHasMacros)
 		return action.Save(a.Output, found)

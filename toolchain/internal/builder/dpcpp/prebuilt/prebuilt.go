@@ -44,11 +44,11 @@ var (
 	le = binary.LittleEndian
 
 	// ErrUnreadable marks a file that has device code in a form that cannot be linked.
-	ErrUnreadable = errors.New("rules_sycl cannot read its device code")
+	ErrUnreadable = errors.New("rules_sycl cannot read its device code. Build it again without -flto and --offload-new-driver, or from source with a sycl_library")
 
 	intelLibraries = []string{"\x00libimf.so", "\x00libintlc.so", "\x00libirng.so", "\x00libsvml.so"}
 
-	errThin = errors.New("it is a thin archive, which does not hold its objects")
+	errThin = errors.New("it is a thin archive, which does not hold its objects. Make the archive again without --thin, or name the objects")
 )
 
 // AddFile adds a file's device code. The file stays mapped, so only that is read.
