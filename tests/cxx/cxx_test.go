@@ -66,7 +66,7 @@ func TestInstrumentationAndHardeningGuardTheHost(t *testing.T) {
 func TestAFlagOfGCCIsDroppedOnlyIfItCannotChangeMeaning(t *testing.T) {
 	w := workspace(t)
 	w.Run(t, "build", "--copt=-mno-avx256-split-unaligned-load", "--output_groups=+sycl_reports", "//:as_sycl")
-	bazeltest.Contains(t, report(t, w, "_sycl/as_sycl/light.cpp/host"), `-mno-avx256-split-unaligned-load"`+"\noptions")
+	bazeltest.Contains(t, report(t, w, "_sycl/as_sycl/light.cpp/host"), `-mno-avx256-split-unaligned-load","header"`)
 	bazeltest.Contains(t, w.Fail(t, "build", "--copt=-fno-weak", "//:as_sycl").Stderr, "//:as_sycl", "does not accept -fno-weak, which comes from --copt")
 }
 
