@@ -116,3 +116,12 @@ func TestBazelRunStartsFromTheUsersDirectory(t *testing.T) {
 	// This one calls Bazel in its turn.
 	bazeltest.Contains(t, inPackage(slices.Concat([]string{"compdb", "--json", ":app"}, bazelOptions(w), []string{"--"}, everyVendor)...), w.Path("app/main.cpp"))
 }
+
+// Bazel points bazel-bin at the configuration of the target that it runs.
+func TestRunningTheToolLeavesBazelBinAtTheProgram(t *testing.T) {
+	flags := slices.Concat([]string{"cquery", "--@rules_go//go/config:pure=false"}, everyVendor)
+	found := strings.Fields(build(t, "//app").Run(t, append(flags, "//app + @rules_sycl//toolchain/cmd/syclconfig")...).Stdout)
+	if len(found) != 4 || found[1] != found[3] {
+		t.Errorf("the targets and their configurations are %q", found)
+	}
+}

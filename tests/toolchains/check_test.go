@@ -23,7 +23,9 @@ func misbehaving(t *testing.T, tool, script string) *bazeltest.Workspace {
 
 func TestTheCheckRefusesACompilerThatLosesDeviceGlobals(t *testing.T) {
 	w := misbehaving(t, "sycl-post-link", `for arg; do shift; [ "$arg" = -device-globals ] || set -- "$@" "$arg"; done`)
-	bazeltest.Contains(t, w.Fail(t, "build", "//:kernel").Stderr, "failed the compiler check for spir64", "compiler: ", `the images lack "SYCL/device globals"`)
+	bazeltest.Contains(t, w.Fail(t, "build", "//:kernel").Stderr, "failed the compiler check for spir64", "compiler: ", `the compiler by itself leaves "SYCL/device globals" out`)
+	// syclconfig doctor builds this.
+	bazeltest.Contains(t, w.Fail(t, "build", "--output_groups=+compiler_checks", "@rules_sycl//sycl:description").Stderr, "failed the compiler check")
 }
 
 // confuse gives a bundler one architecture in place of any.

@@ -5,6 +5,7 @@ It writes the expectation to a JSON file. The test's program, toolchain/cmd/chec
 
 load("//sycl/private:devices.bzl", "TEST_ENVIRONMENT")
 load("//sycl/private:labels.bzl", "label_text")
+load("//sycl/private:settings/spelling.bzl", "listed")
 
 def _binaries(target):
     """Returns the target's own binaries and the shared libraries that Bazel links it to."""
@@ -14,6 +15,14 @@ def _binaries(target):
     runfiles = info.default_runfiles.files.to_list() if info.default_runfiles else []
     return own + [file for file in runfiles if "/_solib_" in file.path and file.basename != TEST_ENVIRONMENT]
 
+def _as_inspected(names):
+    """Turns the names of GPUs, such as H100, into those of their architectures."""
+    found = []
+    for name in names:
+        meanings = [listed(setting, name) for setting in ("cuda_arch", "hip_arch", "intel_arch") if listed(setting, name)]
+        found += (meanings + [name])[0].split(",")
+    return found
+
 def _limits(ctx):
     if ctx.attr.max_registers < 0 and ctx.attr.max_spill_bytes < 0:
         if ctx.attr.limited_architectures or ctx.attr.limited_kernels:
@@ -21,7 +30,7 @@ def _limits(ctx):
                   "Add one, or remove limited_architectures and limited_kernels.").format(label_text(ctx.label)))
         return None
     return {
-        "architectures": ctx.attr.limited_architectures,
+        "architectures": _as_inspected(ctx.attr.limited_architectures),
         "kernels": ctx.attr.limited_kernels,
         "max_registers": ctx.attr.max_registers,
         "max_spill_bytes": ctx.attr.max_spill_bytes,
@@ -32,7 +41,7 @@ def _sycl_images_test_impl(ctx):
     limits = _limits(ctx)
     expectation = ctx.actions.declare_file(ctx.label.name + ".images.json")
     ctx.actions.write(expectation, json.encode({
-        "architectures": ctx.attr.architectures or (None if limits else []),
+        "architectures": _as_inspected(ctx.attr.architectures) or (None if limits else []),
         "files": [file.short_path for file in binaries],
         "limits": limits,
         "target": label_text(ctx.attr.target.label),
@@ -61,7 +70,7 @@ sycl_images_test(
 """,
     attrs = {
         "architectures": attr.string_list(
-            doc = """Every architecture that `target` ships, in any order, named as `syclconfig inspect` prints them.
+            doc = """Every architecture that `target` ships, in any order, named as `syclconfig inspect` prints them or by a GPU, such as `H100`.
 `spir64` is the SPIR-V image. A missing architecture fails the test, and so does an extra one.
 A test that has a limit and no `architectures` does not check them.""",
         ),

@@ -75,11 +75,11 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 				fmt.Fprintf(&text, "  host passes compile the bodies of kernels: %s\n", printable(o.Bodies))
 			}
 			if header, sources := explain.SuggestHeader(passes, o.Target); sources > 1 {
-				fmt.Fprintf(&text, "  %d sources reach SYCL through %s: name that file in the target's precompiled_header\n", sources, printable(header))
+				fmt.Fprintf(&text, "  %d sources reach SYCL through %s: include SYCL first in that file, or name it in the target's precompiled_header\n", sources, printable(header))
 			}
 		}
 		verdict := map[string]string{
-			explain.Lean: "lean header", explain.Whole: "whole header", explain.Unneeded: "needs no header", explain.None: paint(w, yellow, "no header"),
+			explain.Lean: "lean header", explain.Whole: "whole header", explain.Unneeded: "needs no header", explain.None: paint(w, yellow, "no precompiled header"),
 		}[o.Header]
 		if o.Named != "" && o.Header != explain.None {
 			verdict += " " + printable(o.Named)

@@ -16,7 +16,7 @@ func TestPassesThatWentAlikeShareAnEntry(t *testing.T) {
 		{Target: "//b", Source: "b.cpp", Pass: "spir64", Header: explain.Whole, Named: "//b:h", Repeated: true, Reason: "f is recursive"},
 	})
 	const want = `//a
-  a.cpp for host, spir64: no header
+  a.cpp for host, spir64: no precompiled header
     why: a macro
     fix: Remove it.
   plain.cpp for host: needs no header
@@ -38,9 +38,9 @@ func TestWhatHoldsForAWholeTargetComesFirst(t *testing.T) {
 	}
 	const want = `//a
   left out, as the SYCL compiler does not know them: -fipa-pta
-  2 sources reach SYCL through core.h: name that file in the target's precompiled_header
-  a.cpp for host: no header
-  b.cpp for host: no header
+  2 sources reach SYCL through core.h: include SYCL first in that file, or name it in the target's precompiled_header
+  a.cpp for host: no precompiled header
+  b.cpp for host: no precompiled header
 `
 	var out strings.Builder
 	if err := printPasses(&out, passes); err != nil || !strings.HasPrefix(out.String(), want) {

@@ -97,7 +97,7 @@ func (r *Report) add(severity, message, fix string) {
 	}
 }
 
-var bazelChatter = regexp.MustCompile(`^(Computing|Loading|Analyzing|Starting local|INFO|DEBUG|WARNING|FAILED|Use --verbose|ERROR: Build did NOT|\s+currently loading|\s*$)`)
+var bazelChatter = regexp.MustCompile(`^(\[\d|Use --sandbox_debug|Computing|Loading|Analyzing|Starting local|INFO|DEBUG|WARNING|FAILED|Use --verbose|ERROR: Build did NOT|\s+currently loading|\s*$)`)
 
 // bazelErrors returns Bazel's output without its progress messages.
 func bazelErrors(stderr string) string {

@@ -72,7 +72,7 @@ func (r *Report) checkMachine(m machine) {
 	switch {
 	case m.listError == errNoSyclLs:
 		r.add(Warning, "The SYCL runtime was not asked for its devices, as there is no sycl-ls.",
-			"Name a program that these rules built, run this in a workspace, or put the compiler's bin directory on PATH.")
+			"Name a program that these rules built, or use a workspace whose compiler has sycl-ls, or put that tool on PATH.")
 	case m.listError != nil:
 		r.add(Error, fmt.Sprintf("The SYCL runtime fails while it lists devices: %v", m.listError),
 			"A driver is broken. Find which by setting ONEAPI_DEVICE_SELECTOR to opencl:*, level_zero:*, cuda:* and hip:* in turn.")
@@ -109,7 +109,7 @@ func (r *Report) checkMachine(m machine) {
 			continue
 		}
 		addAdapter := fmt.Sprintf("Get libur_adapter_%s.so.0 for this version of the runtime, and list it in the adapters of the toolchain in MODULE.bazel. "+
-			"Or use an intel/llvm compiler, which has it; see docs/devices.md of rules_sycl.", v.adapter)
+			"docs/devices.md of rules_sycl says where to get or how to build it.", v.adapter)
 		unseen := fmt.Sprintf("This machine has an %s GPU (%s) that the SYCL runtime does not see", v.name, strings.Join(present, ", "))
 		switch {
 		case present == nil:

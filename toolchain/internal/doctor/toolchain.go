@@ -77,7 +77,7 @@ func describe(ctx context.Context, w *workspace.Workspace) (*Toolchain, error) {
 func buildDescription(ctx context.Context, w *workspace.Workspace) (string, workspace.Paths, error) {
 	const target = "@rules_sycl//sycl:description"
 	// The links stay as they are, since the program to examine is often behind one.
-	if _, err := w.Run(ctx, "build", "--experimental_convenience_symlinks=ignore", target); err != nil {
+	if _, err := w.Run(ctx, "build", "--experimental_convenience_symlinks=ignore", "--output_groups=+compiler_checks", target); err != nil {
 		return "", workspace.Paths{}, err
 	}
 	file, err := w.Run(ctx, "cquery", "--output=files", target)

@@ -115,3 +115,11 @@ func TestRepeatedNamesTakeBoundedMemory(t *testing.T) {
 		t.Errorf("allocated %d MiB", used>>20)
 	}
 }
+
+func TestAnExternalFunctionIsNoKernel(t *testing.T) {
+	for symbol, want := range map[string]bool{"_Z6bin_offi": true, "_ZTS4Fill": false, "gAKKZL1fvEUlvE_": false, "_Z17__sycl_kernel_addPi": false} {
+		if got := isFunctionSymbol(symbol); got != want {
+			t.Errorf("%s: got %v", symbol, got)
+		}
+	}
+}

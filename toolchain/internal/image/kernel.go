@@ -17,6 +17,12 @@ func isKernelSymbol(symbol string) bool {
 	return strings.HasPrefix(symbol, typeInfoNamePrefix) || strings.Contains(symbol, freeFunctionPrefix)
 }
 
+// isFunctionSymbol reports whether an image's entry point is a C++ function and not a kernel.
+// The compiler lists SYCL_EXTERNAL functions among those of NVIDIA's and AMD's images.
+func isFunctionSymbol(symbol string) bool {
+	return strings.HasPrefix(symbol, "_Z") && !isKernelSymbol(symbol)
+}
+
 func (d *decoder) kernel(symbol string) Kernel {
 	name, ok := d.demangled[symbol]
 	if !ok {

@@ -105,7 +105,7 @@ func (m *memory) image(descriptor, ranges uint64, compressed bool) Image {
 	img.Compressed = compressed || isCompressedBundle(data)
 	img.Aspects, img.CompileTarget = props.aspects, props.compileTarget
 	for _, symbol := range m.entries(ranges + descriptorEntries) {
-		if !props.exported[symbol] {
+		if !props.exported[symbol] && !isFunctionSymbol(symbol) {
 			img.Kernels = append(img.Kernels, m.kernel(symbol))
 		}
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,9 +30,12 @@ func Compiler(args []string) error {
 		if err := compare(l, fixture); err != nil {
 			version, _ := l.Capture(l.Driver("--version"))
 			version, _, _ = strings.Cut(version, "\n")
+			path, _ := filepath.EvalSymlinks(l.Path)
 			return fmt.Errorf("this SYCL compiler failed the compiler check for %s, so programs that it builds could be wrong.\n"+
-				"See \"A failing compiler check\" in docs/troubleshooting.md of rules_sycl, and please report these lines:\n  compiler: %s\n  flags: %s\n  fault: %w",
-				l.Target, version, strings.Join(l.Flags, " "), err)
+				"  compiler: %s, at %s\n  flags: %s\n  fault: %w\n"+
+				"To build with a tested compiler, add sycl.conda(version = \"2025.3.2\") to MODULE.bazel. "+
+				"\"A failing compiler check\" in docs/troubleshooting.md of rules_sycl has other ways, and says whom to tell",
+				l.Target, version, path, strings.Join(l.Flags, " "), err)
 		}
 		return action.WriteFile(l.Output, "")
 	})
@@ -54,8 +58,8 @@ func compare(l *link.Linker, fixture string) error {
 	}
 	want, got := describe(stock.Images), describe(ours)
 	for _, fact := range expected {
-		if !strings.Contains(strings.Join(got, "\n"), fact) {
-			return fmt.Errorf("the images lack %q", fact)
+		if !strings.Contains(strings.Join(want, "\n"), fact) {
+			return fmt.Errorf("the compiler by itself leaves %q out of the images of %s, which needs it, so its installation may be broken", fact, fixture)
 		}
 	}
 	for i := range max(len(want), len(got)) {

@@ -201,7 +201,7 @@ func (l *Linker) refuseUndefined(symbols []string) error {
 		return nil
 	}
 	return fmt.Errorf("device code in %s uses %s, which it cannot reach.\n"+
-		"Define it with SYCL_EXTERNAL in this target, or in a sycl_library among its dependencies "+
-		"that has rdc = True and is built for %s. If it is elsewhere in the program, %s",
+		"If a sycl_library among its dependencies defines it with SYCL_EXTERNAL, give that library rdc = True, and build it for %s. "+
+		"If it is only for the host, do not use it in a kernel. If it is in a target that this one does not depend on, %s",
 		l.Label, strings.Join(missing, ", "), l.Target, claims.WholeProgramRemedy)
 }
