@@ -80,7 +80,7 @@ def _device_passes(ctx, build, compilation, shared, target):
         [source_output(ctx, source, target.id + suffix) for source in compilation.sources]
         for suffix in (".bc", ".header.h", ".footer.h", ".report")
     ]
-    precompiled = header_for_passes(ctx, build, compilation, target, flags)
+    precompiled = header_for_passes(ctx, compilation, target, flags)
     for source, output, header, footer, report in zip(compilation.sources, bitcode, headers, footers, reports):
         _run_pass(
             ctx,
@@ -99,7 +99,7 @@ def _device_passes(ctx, build, compilation, shared, target):
 
 def _host_passes(ctx, build, compilation, shared, device):
     flags = command(ctx, build, compilation.flags, ACTIONS.host_compile, None)
-    precompiled = header_for_passes(ctx, build, compilation, None, flags)
+    precompiled = header_for_passes(ctx, compilation, None, flags)
     layering = {"direct-header": compilation.layering.direct, "own-header": compilation.layering.own} if compilation.layering else {}
     no_bodies = [] if _NO_BODIES_FEATURE in ctx.disabled_features else [build.toolchain.sources["no_kernel_bodies.hpp"]]
     objects, claims, reports, notes = [], [], [], []

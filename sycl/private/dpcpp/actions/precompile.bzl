@@ -87,12 +87,11 @@ def _key(target, flags, macros = []):
     after = [flag for flag in flags.after if not (target and flag == "-fopenmp")]
     return _name(target), shaping_flags(flags.shape + ["-D" + macro for macro in macros] + after)
 
-def header_for_passes(ctx, build, compilation, target, flags):
+def header_for_passes(ctx, compilation, target, flags):
     """Chooses the precompiled header to offer a library's passes for one target.
 
     Args:
       ctx: The rule context.
-      build: The result of configure.bzl.
       compilation: The result of rules/sources.bzl.
       target: The device target, or None for the host.
       flags: The passes' command.
