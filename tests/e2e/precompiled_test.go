@@ -118,7 +118,7 @@ func TestInvalidDeviceCodeBehindTheLibraryIsRejected(t *testing.T) {
 		{"recursion", "cannot call a recursive function", "spir64 sm_80", ""},
 		{"recursion_on_nvidia", "cannot call a recursive function", "sm_80", "spir64"},
 		{"pointer", "cannot call through a function pointer", "spir64 sm_80", ""},
-		{"undefined", "device code in //precompiled:undefined uses only_on_the_host", "", ""},
+		{"undefined", "cannot call an undefined function without SYCL_EXTERNAL", "spir64 sm_80", ""},
 	} {
 		messages := workspace(t).Fail(t, "build", "--keep_going", setting+"cuda_arch=sm_80", "//precompiled:"+test.name).Stderr
 		bazeltest.Contains(t, messages, test.message)
