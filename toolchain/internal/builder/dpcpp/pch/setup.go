@@ -123,6 +123,7 @@ func (x *Index) found(options plan.Job) []string {
 		byTop[top] = append(byTop[top], spelling)
 	}
 	var found []string
+	seen := set{}
 	for _, dir := range append(sortedKeys(x.Directories), directories(options)...) {
 		entries, _ := os.ReadDir(dir) // a directory that is not there holds nothing
 		spellings := slices.Concat(byTop["."], byTop[".."])
@@ -131,8 +132,8 @@ func (x *Index) found(options plan.Job) []string {
 		}
 		for _, spelling := range spellings {
 			path := plan.Normalize(filepath.Join(dir, spelling))
-			if info, err := os.Stat(path); err == nil && !info.IsDir() && !slices.Contains(found, path) {
-				found = append(found, path)
+			if info, err := os.Stat(path); err == nil && !info.IsDir() && !seen[path] {
+				found, seen[path] = append(found, path), true
 			}
 		}
 	}
