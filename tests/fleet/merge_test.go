@@ -43,14 +43,11 @@ func runHardKernels(t *testing.T, flags ...string) (map[string][]image, bazeltes
 	return images, log
 }
 
-// kernels leaves out the SYCL_EXTERNAL function, which only GPU images list.
 func kernels(images []image) []string {
 	var symbols []string
 	for _, i := range images {
 		for _, kernel := range i.Kernels {
-			if kernel.Name != "library_architecture(int)" {
-				symbols = append(symbols, kernel.Symbol)
-			}
+			symbols = append(symbols, kernel.Symbol)
 		}
 	}
 	slices.Sort(symbols)
@@ -90,8 +87,9 @@ func TestImagesPerKernelAreMergedAndCompressed(t *testing.T) {
 	images, log := runHardKernels(t, "--features=device_code_split_per_kernel", "--features=compress_images")
 	for vendor := range fleetCode {
 		for _, i := range images[vendor] {
-			if len(i.Kernels) != 1 || !i.Compressed {
-				t.Errorf("want one kernel, compressed: %+v", i)
+			// For a GPU, a SYCL_EXTERNAL function gets an image too, which has no kernel.
+			if len(i.Kernels) > 1 || !i.Compressed {
+				t.Errorf("want at most one kernel, compressed: %+v", i)
 			}
 		}
 	}
