@@ -202,11 +202,11 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 		c.noteLoss("-Werror was left out of these targets, as Bazel's toolchain turns on other warnings. "+
 			"To have it again, add treat_warnings_as_errors to their features", u.target.Name)
 	case unsupported.MatchString(f.Name), strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
-		c.noteLoss(unsupportedFlags, f.String())
+		c.loseFlag(u.target, f, unsupportedFlags)
 	case u.sycl:
 		return f, true
 	default:
-		return c.forHostCompiler(f, language)
+		return c.forHostCompiler(u.target, f, language)
 	}
 	return f, false
 }

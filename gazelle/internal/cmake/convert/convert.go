@@ -108,7 +108,11 @@ type converter struct {
 	// sources holds the scanned files by path, and losses the subjects of each Loss by its reason.
 	sources map[string]*source
 	losses  map[string][]string
+	// lostFlags holds the names of the targets that have lost each flag.
+	lostFlags map[lostFlag][]string
 }
+
+type lostFlag struct{ reason, flag string }
 
 // Convert makes the rules for a project whose sources are in the workspace at root.
 // modules holds the name by which the workspace knows each module that it has.
@@ -118,7 +122,7 @@ func Convert(p *cmake.Project, root string, modules map[string]string) (*Result,
 		result:   Result{Files: map[string]string{}, Modules: map[string]string{}},
 		byTarget: map[*cmake.Target]*target{}, byArtifact: map[string]*target{},
 		packages: map[string]*buildFile{}, used: map[string]bool{},
-		accepted: map[string]bool{}, sources: map[string]*source{}, losses: map[string][]string{},
+		accepted: map[string]bool{}, sources: map[string]*source{}, losses: map[string][]string{}, lostFlags: map[lostFlag][]string{},
 	}
 	if err := c.mapDirectories(); err != nil {
 		return nil, err
@@ -145,6 +149,7 @@ func Convert(p *cmake.Project, root string, modules map[string]string) (*Result,
 		c.noteLoss("Only the build type "+p.Config+" was imported. To import one of these instead, configure with -DCMAKE_CONFIGURATION_TYPES=TYPE", p.OtherConfigs...)
 	}
 	c.result.Bazelrc = append(c.result.Bazelrc, c.devices.Flags()...)
+	c.noteLostFlags()
 	for _, reason := range slices.Sorted(maps.Keys(c.losses)) {
 		c.result.Losses = append(c.result.Losses, Loss{reason, slices.Compact(slices.Sorted(slices.Values(c.losses[reason])))})
 	}
@@ -187,6 +192,24 @@ func (c *converter) addTarget(from *cmake.Target) {
 // noteLoss records something that cannot be carried over.
 func (c *converter) noteLoss(reason string, subjects ...string) {
 	c.losses[reason] = append(c.losses[reason], subjects...)
+}
+
+// loseFlag records that a target goes without a flag.
+func (c *converter) loseFlag(t *target, f flag, reason string) {
+	lost := lostFlag{reason, f.String()}
+	c.lostFlags[lost] = add(c.lostFlags[lost], t.Name)
+}
+
+// noteLostFlags lists each such flag once, with the first few of its targets, as often all targets have it.
+func (c *converter) noteLostFlags() {
+	const shown = 5
+	for lost, targets := range c.lostFlags {
+		names := strings.Join(targets[:min(shown, len(targets))], ", ")
+		if len(targets) > shown {
+			names += fmt.Sprintf(" and %d more", len(targets)-shown)
+		}
+		c.noteLoss(lost.reason, fmt.Sprintf("%s (%s)", lost.flag, names))
+	}
 }
 
 // leaveOut gives a target no rule. Only the first cause is reported.

@@ -59,7 +59,7 @@ var gccSpelling = map[string]string{
 
 // forHostCompiler returns a flag as the compiler of Bazel's C++ toolchain takes it, if it does. CMake gave every source
 // to the project's compiler, but Bazel gives plain C and C++, and every link, to $CC or gcc.
-func (c *converter) forHostCompiler(f flag, language string) (flag, bool) {
+func (c *converter) forHostCompiler(t *target, f flag, language string) (flag, bool) {
 	if spelling, known := gccSpelling[f.String()]; known {
 		return flag{Name: spelling}, spelling != ""
 	}
@@ -69,8 +69,8 @@ func (c *converter) forHostCompiler(f flag, language string) (flag, bool) {
 		c.accepted[key] = accepts(compiler, f, language)
 	}
 	if !c.accepted[key] {
-		c.noteLoss("These flags were left out of plain C and C++ sources and of links, because "+compiler+", which Bazel uses for those, does not take them. "+
-			"If one matters, add that compiler's own flag to the rules' copts or linkopts", f.String())
+		c.loseFlag(t, f, "These flags were left out of plain C and C++ sources and of links, because "+compiler+", which Bazel uses for those, does not take them. "+
+			"If one matters, add that compiler's own flag to the rules' copts or linkopts")
 	}
 	return f, c.accepted[key]
 }

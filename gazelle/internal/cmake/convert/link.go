@@ -107,7 +107,7 @@ func (c *converter) readLinkFlag(t *target, f flag) {
 		c.linkLabel(t, oneMKL)
 		c.noteMKLInterface(t, f.Name)
 	case unsupported.MatchString(f.Name):
-		c.noteLoss(unsupportedFlags, f.String())
+		c.loseFlag(t, f, unsupportedFlags)
 	case deviceFlag.MatchString(f.Name):
 		t.deviceLink = append(t.deviceLink, f)
 	case compileOnly.MatchString(f.Name) && !linksToo.MatchString(f.Name):
@@ -124,7 +124,7 @@ func (c *converter) readLinkFlag(t *target, f flag) {
 		}
 		t.linkopts = append(t.linkopts, f)
 	default:
-		if f, ok := c.forHostCompiler(f, "CXX"); ok {
+		if f, ok := c.forHostCompiler(t, f, "CXX"); ok {
 			t.linkopts = append(t.linkopts, f)
 		}
 	}
