@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -50,7 +52,8 @@ form of it that a device pass reads faster.`,
 	return cmd
 }
 
-// printPasses prints the passes by target. Those of one source that had the same outcome share a line.
+// printPasses prints the passes by target. Those of one source that had the same outcome share a line,
+// and lines that have the same reason stand together above it.
 func printPasses(w io.Writer, passes []explain.Pass) error {
 	var outcomes []explain.Pass
 	names, count, repeated := map[explain.Pass][]string{}, map[string]int{}, 0
@@ -64,6 +67,7 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 			repeated++
 		}
 	}
+	slices.SortStableFunc(outcomes, byReason)
 	var text strings.Builder
 	for i, o := range outcomes {
 		if i == 0 || o.Target != outcomes[i-1].Target {
@@ -88,6 +92,9 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 			verdict += ", at the second attempt"
 		}
 		fmt.Fprintf(&text, "  %s for %s: %s\n", printable(o.Source), printable(strings.Join(names[o], ", ")), verdict)
+		if i+1 < len(outcomes) && byReason(o, outcomes[i+1]) == 0 {
+			continue
+		}
 		if o.Reason != "" && o.Header != explain.Unneeded {
 			fmt.Fprintf(&text, "    %s: %s\n", map[string]string{explain.None: "why", explain.Whole: "not lean"}[o.Header], printable(o.Reason))
 		}
@@ -99,4 +106,8 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 	fmt.Fprintf(&text, "\nPasses over SYCL: %d. With a precompiled header: %d. With a second attempt: %d.\n", used+count[explain.None], used, repeated)
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+func byReason(a, b explain.Pass) int {
+	return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Remedy, b.Remedy))
 }

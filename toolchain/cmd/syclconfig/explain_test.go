@@ -13,10 +13,12 @@ func TestPassesThatWentAlikeShareAnEntry(t *testing.T) {
 		{Target: "//a", Source: "a.cpp", Pass: "host", Header: explain.None, Reason: "a macro", Remedy: "Remove it."},
 		{Target: "//a", Source: "a.cpp", Pass: "spir64", Header: explain.None, Reason: "a macro", Remedy: "Remove it."},
 		{Target: "//a", Source: "plain.cpp", Pass: "host", Header: explain.Unneeded, Reason: "the source has no SYCL"},
+		{Target: "//a", Source: "z.cpp", Pass: "host", Header: explain.None, Reason: "a macro", Remedy: "Remove it."},
 		{Target: "//b", Source: "b.cpp", Pass: "spir64", Header: explain.Whole, Named: "//b:h", Repeated: true, Reason: "f is recursive"},
 	})
 	const want = `//a
   a.cpp for host, spir64: no precompiled header
+  z.cpp for host: no precompiled header
     why: a macro
     fix: Remove it.
   plain.cpp for host: needs no header
@@ -24,7 +26,7 @@ func TestPassesThatWentAlikeShareAnEntry(t *testing.T) {
   b.cpp for spir64: whole header //b:h, at the second attempt
     not lean: f is recursive
 
-Passes over SYCL: 3. With a precompiled header: 1. With a second attempt: 1.
+Passes over SYCL: 4. With a precompiled header: 1. With a second attempt: 1.
 `
 	if err != nil || out.String() != want {
 		t.Errorf("got %v and:\n%s", err, &out)

@@ -56,7 +56,7 @@ func Passes(ctx context.Context, w *workspace.Workspace, patterns []string) ([]P
 	log := filepath.Join(dir, "events.json")
 	if _, err := w.Run(ctx, "build", append([]string{"--aspects=@rules_sycl//sycl/private:explain_aspect.bzl%explain_aspect",
 		"--output_groups=sycl_all_reports", `--remote_download_regex=.*\.report$`, "--norun_validations", "--show_result=0",
-		"--build_event_json_file=" + log, "--"}, patterns...)...); err != nil {
+		"--ui_event_filters=-info", "--build_event_json_file=" + log, "--"}, patterns...)...); err != nil {
 		return nil, err
 	}
 	events, err := os.Open(log)
