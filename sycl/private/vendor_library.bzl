@@ -57,7 +57,7 @@ def _vendor_library_impl(ctx):
     ]
 
 def _refuse(ctx, reason):
-    fail("Cannot use @rules_sycl//sycl/lib:{}: {}".format(ctx.label.name.removesuffix("_files"), reason))
+    fail("Cannot use @rules_sycl//sycl/lib:{}: {}".format(ctx.attr.part_of or ctx.label.name, reason))
 
 def _warn_if_no_device(title, targets):
     # Only a warning, as a program may call the library on the host or on a CPU queue alone.
@@ -96,6 +96,7 @@ _vendor_library = rule(
         "files": attr.label(providers = [SyclLibraryFilesInfo]),
         "linkopts": attr.string_list(),
         "only_intel": attr.string(doc = "The library's name in messages, if its kernels run only on the CPU and on Intel GPUs."),
+        "part_of": attr.string(doc = "For a private target, the name of the public one that messages speak of."),
         "runtime_libraries": attr.string_list(doc = "Shared libraries of the SYCL runtime to link too, as `-l` names them."),
         "_context": attr.label(default = "//sycl/private:settings"),
         "_runtime": attr.label(default = "//sycl/private:runtime"),

@@ -64,7 +64,8 @@ func TestAdaptiveCppNamesWhatItCannotHonour(t *testing.T) {
 		"a precompiled header needs DPC++",
 		"sycl_import is for what DPC++ has built",
 		"Cannot use @rules_sycl//sycl:runtime: AdaptiveCpp's headers",
-		"Cannot use @rules_sycl//sycl/lib:level_zero")
+		"Cannot use @rules_sycl//sycl/lib:level_zero",
+		"Cannot use @rules_sycl//sycl/lib:onemkl: ")
 }
 
 func TestAdaptiveCppIsFoundOrNamedAsMissing(t *testing.T) {
