@@ -48,7 +48,7 @@ func compare(l *link.Linker, fixture string) error {
 	if err := l.Run(l.Driver("-c", fixture, "-o", object)); err != nil {
 		return fmt.Errorf("the compiler by itself does not compile %s, so its installation may be broken: %w", fixture, err)
 	}
-	stock, err := l.LinkObject(object, "")
+	stock, err := l.LinkStockObject(object)
 	if err != nil {
 		return fmt.Errorf("the compiler by itself does not link %s, so its installation may be broken: %w", fixture, err)
 	}

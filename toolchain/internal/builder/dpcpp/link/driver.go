@@ -44,15 +44,29 @@ func (l *Linker) offloadDriver() (offloadDriver, []plan.Job, error) {
 	return bundler{}, jobs, nil
 }
 
-// LinkObject makes the images of an object that the stock compiler has written. With bitcode, it first writes that object itself.
-func (l *Linker) LinkObject(object, bitcode string) (Result, error) {
+// LinkStockObject makes the images of an object that the stock compiler has written.
+func (l *Linker) LinkStockObject(object string) (Result, error) {
+	driver, _, err := l.offloadDriver()
+	if err != nil {
+		return Result{}, err
+	}
+	return l.linkObject(driver, object)
+}
+
+// linkBitcode packs bitcode into an object as the stock compiler would, and makes its images.
+func (l *Linker) linkBitcode(bitcode string) (Result, error) {
+	object := l.Temp("device.o")
 	driver, compile, err := l.offloadDriver()
-	if err == nil && bitcode != "" {
+	if err == nil {
 		err = driver.pack(l, compile, bitcode, object)
 	}
 	if err != nil {
 		return Result{}, err
 	}
+	return l.linkObject(driver, object)
+}
+
+func (l *Linker) linkObject(driver offloadDriver, object string) (Result, error) {
 	path := cmp.Or(os.Getenv("PATH"), "/usr/bin:/bin")
 	for _, dir := range append(l.ToolDirs, filepath.Join(l.Root, "bin")) {
 		absolute, err := filepath.Abs(dir)

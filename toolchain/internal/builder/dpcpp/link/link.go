@@ -105,11 +105,11 @@ func (l *Linker) makeImages(m *module) (*merge.Images, error) {
 	}
 	// Images are compressed when they are wrapped; before that they must be readable for merging.
 	l.Flags = plan.Job(l.Flags).Without("--offload-compress")
-	result, err := l.LinkObject(l.Temp("device.o"), m.path)
+	result, err := l.linkBitcode(m.path)
 	if err != nil && slices.ContainsFunc(m.symbols, isScoped) && plan.Job(l.Flags).Joined(splitFlag) == "" {
 		// The default gives each source an image. Kernels that share a scoped global need one.
 		l.Flags = append(l.Flags, splitFlag+"off")
-		result, err = l.LinkObject(l.Temp("device.o"), m.path)
+		result, err = l.linkBitcode(m.path)
 	}
 	if err := l.refuseUndefined(m.undefinedIn(result.modules)); err != nil {
 		return nil, err

@@ -39,8 +39,8 @@ func Build(c *plan.Compiler, options plan.Job, source, named string, device *Ind
 		// These are for the passes' own files, which this action does not have.
 		options = options.WithoutPairs("-I", "-iquote", "-isystem")
 	} else if isForDevice(options) {
-		if err := x.probe(c, options); err != nil || x.Failure != "" {
-			return x, err
+		if obstacle, err := x.probe(c, options); err != nil || obstacle != "" {
+			return Failed(obstacle), err
 		}
 	}
 	if err := x.precompile(c, options, output); err != nil {
@@ -81,25 +81,25 @@ func (x *Index) precompile(c *plan.Compiler, options plan.Job, output string) er
 	return x.makeLean(output, s.walked)
 }
 
-// probe compiles the user's header plainly for a device, which shows its errors
-// and warnings, and what it adds to the integration header and footer. A pass
-// would lose those additions if it only read the header back.
-func (x *Index) probe(c *plan.Compiler, options plan.Job) error {
+// probe compiles the user's header plainly for a device, which shows its errors and warnings, and what it adds
+// to the integration header and footer. A pass would lose those additions if it only read the header back.
+// So probe notes the header's kernels, and returns any other addition as the obstacle to precompiling.
+func (x *Index) probe(c *plan.Compiler, options plan.Job) (obstacle string, err error) {
 	header, footer := c.Temp("header.h"), c.Temp("footer.h")
 	if err := c.Run(options.With("-fsyntax-only", plan.HeaderFlag+header, plan.FooterFlag+footer, "-include", x.Named, "-x", "c++", os.DevNull)); err != nil {
-		return err
+		return "", err
 	}
 	text, headerErr := os.ReadFile(header)
 	variables, footerErr := os.ReadFile(footer)
 	switch err := cmp.Or(headerErr, footerErr); {
 	case err != nil:
-		*x = *Failed(err.Error())
+		return err.Error(), nil
 	case strings.Contains(string(text), "__sycl_kernel_"):
-		*x = *Failed("it has a free function kernel, which each pass must see declared")
+		return "it has a free function kernel, which each pass must see declared", nil
 	case strings.Contains(string(variables), "namespace"):
-		*x = *Failed("it has a specialization constant, device global or pipe, which each pass must see declared")
+		return "it has a specialization constant, device global or pipe, which each pass must see declared", nil
 	case strings.Contains(string(text), `"_Z`):
 		x.HasKernels, x.KernelNames = true, kernels.Declarations(string(text))
 	}
-	return nil
+	return "", nil
 }
