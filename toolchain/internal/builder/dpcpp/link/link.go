@@ -59,7 +59,7 @@ func Device(args []string) error {
 			return err
 		}
 		if images != nil {
-			err = images.Save(l.Output)
+			err = cmp.Or(l.checkRuntime(), images.Save(l.Output))
 		}
 		return errors.Join(err, action.Save(filepath.Join(l.Output, claimsFile), made))
 	})
@@ -100,9 +100,6 @@ func (l *Linker) link(made claims.Set) (*merge.Images, error) {
 }
 
 func (l *Linker) makeImages(m *module) (*merge.Images, error) {
-	if err := l.checkRuntime(); err != nil {
-		return nil, err
-	}
 	// Images are compressed when they are wrapped; before that they must be readable for merging.
 	l.Flags = plan.Job(l.Flags).Without("--offload-compress")
 	result, err := l.linkBitcode(m.path)
