@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/json"
 	"os"
 	"regexp"
 	"slices"
@@ -43,6 +44,11 @@ func TestPrecompiledHeaderIsUsedOnlyWhereItChangesNothing(t *testing.T) {
 		usedHeader(t, w, "meaning/macro_first.cpp", pass, "none", "NDEBUG from precompiled/macro_first.cpp:1")
 		usedHeader(t, w, "starts/stringized.cpp", pass, "none", "precompiled/stringized.cpp:3")
 		usedHeader(t, w, "has_include/has_include.cpp", pass, "none", "precompiled/fake/tbb/tbb.h")
+	}
+	// syclconfig explain would suggest a precompiled_header if SYCL's own megabytes counted.
+	var report struct{ Parsed int }
+	if err := json.Unmarshal(passResult(t, w, "starts/c_headers_first.cpp", "host.report"), &report); err != nil || report.Parsed == 0 || report.Parsed > 1<<20 {
+		t.Errorf("beside the precompiled header, a small source has parsed %d bytes (%v)", report.Parsed, err)
 	}
 	if len(passResult(t, w, "meaning/main.cpp", "spir64.bc")) > 0 {
 		t.Error("a source without SYCL got a device pass")

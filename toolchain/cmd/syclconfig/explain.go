@@ -59,7 +59,7 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 	names, count, repeated := map[explain.Pass][]string{}, map[string]int{}, 0
 	for _, pass := range passes {
 		name := pass.Pass
-		if pass.Pass, pass.Through = "", ""; names[pass] == nil {
+		if pass.Pass, pass.Through, pass.Parsed = "", "", 0; names[pass] == nil {
 			outcomes = append(outcomes, pass)
 		}
 		names[pass] = append(names[pass], name)
@@ -78,8 +78,8 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 			if o.Bodies != "" {
 				fmt.Fprintf(&text, "  host passes compile the bodies of kernels: %s\n", printable(o.Bodies))
 			}
-			if header, sources := explain.SuggestHeader(passes, o.Target); sources > 1 {
-				fmt.Fprintf(&text, "  %d sources reach SYCL through %s: include SYCL first in that file, or name it in the target's precompiled_header\n", sources, printable(header))
+			if suggestion := explain.SuggestHeader(passes, o.Target); suggestion != "" {
+				fmt.Fprintf(&text, "  %s\n", printable(suggestion))
 			}
 		}
 		verdict := map[string]string{

@@ -43,6 +43,8 @@ type Pass struct {
 	Bodies string `json:"host_kernels,omitempty"`
 	// Through has a line for each of the user's headers through which the source reaches SYCL, the outermost first.
 	Through string `json:"-"`
+	// Parsed is the size in bytes of the files that the pass read beside those of its precompiled header.
+	Parsed int64 `json:"-"`
 }
 
 // Passes has Bazel run the passes of some targets and their dependencies, or
@@ -56,7 +58,7 @@ func Passes(ctx context.Context, w *workspace.Workspace, patterns []string) ([]P
 	log := filepath.Join(dir, "events.json")
 	if _, err := w.Run(ctx, "build", append([]string{"--aspects=@rules_sycl//sycl/private:explain_aspect.bzl%explain_aspect",
 		"--output_groups=sycl_all_reports", `--remote_download_regex=.*\.report$`, "--norun_validations", "--show_result=0",
-		"--ui_event_filters=-info", "--build_event_json_file=" + log, "--"}, patterns...)...); err != nil {
+		"--build_event_json_file=" + log, "--"}, patterns...)...); err != nil {
 		return nil, err
 	}
 	events, err := os.Open(log)
@@ -119,33 +121,13 @@ func reportsIn(events io.Reader) ([]string, error) {
 func Parse(text []byte) (Pass, error) {
 	var report struct {
 		Pass
-		Through string // which --json leaves out
+		// --json leaves these out.
+		Through string
+		Parsed  int64
 	}
 	if json.Unmarshal(text, &report) != nil || !slices.Contains([]string{None, Whole, Lean, Unneeded}, report.Header) {
 		return Pass{}, errors.New("this is not the report of a pass")
 	}
-	report.Pass.Through = report.Through
+	report.Pass.Through, report.Pass.Parsed = report.Through, report.Parsed
 	return report.Pass, nil
-}
-
-// SuggestHeader suggests a precompiled_header for a target. Among its sources that used no precompiled header,
-// it finds the user's header through which most of them include SYCL, and returns that with their number.
-// If two headers tie, it takes the one that includes the other, since precompiling that saves more.
-func SuggestHeader(passes []Pass, target string) (header string, sources int) {
-	count := map[string]int{}
-	var chains [][]string
-	for _, pass := range passes {
-		if pass.Target == target && pass.Pass == "host" && pass.Header == None && pass.Named == "" && pass.Through != "" {
-			chains = append(chains, strings.Split(pass.Through, "\n"))
-			for _, name := range chains[len(chains)-1] {
-				count[name]++
-			}
-		}
-	}
-	for _, name := range slices.Concat(chains...) {
-		if count[name] > sources {
-			header, sources = name, count[name]
-		}
-	}
-	return header, sources
 }

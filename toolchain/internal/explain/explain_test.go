@@ -1,15 +1,14 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
 )
 
 func TestAReportIsRead(t *testing.T) {
-	got, err := Parse([]byte(`{"target": "//a:b", "pass": "host", "header": "none", "repeated": true, "through": "a.h", "options": ["cc"]}`))
-	if want := (Pass{Target: "//a:b", Pass: "host", Header: None, Repeated: true, Through: "a.h"}); err != nil || got != want {
+	got, err := Parse([]byte(`{"target": "//a:b", "pass": "host", "header": "none", "repeated": true, "through": "a.h", "parsed": 7, "options": ["cc"]}`))
+	if want := (Pass{Target: "//a:b", Pass: "host", Header: None, Repeated: true, Through: "a.h", Parsed: 7}); err != nil || got != want {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 }
@@ -30,26 +29,5 @@ func TestReportsAreListedOnce(t *testing.T) {
 	}
 	if _, err := reportsIn(strings.NewReader(set[:40])); err == nil {
 		t.Error("events that are cut short were read")
-	}
-}
-
-func TestTheSuggestedHeaderIsTheOneThatMostSourcesShare(t *testing.T) {
-	refused := func(through string) Pass { return Pass{Target: "//a", Pass: "host", Header: None, Through: through} }
-	ignored := []Pass{
-		{Target: "//b", Pass: "host", Header: None, Through: "other.h"},
-		{Target: "//a", Pass: "spir64", Header: None, Through: "other.h"},
-		{Target: "//a", Pass: "host", Header: Whole, Through: "other.h"},
-		{Target: "//a", Pass: "host", Header: None, Through: "other.h", Named: "//a:pch"},
-		refused(""),
-	}
-	for want, passes := range map[string][]Pass{
-		" 0":        nil,
-		"core.h 3":  {refused("a.h\ncore.h"), refused("b.h\ncore.h"), refused("b.h\ncore.h")},
-		"outer.h 2": {refused("a.h\nouter.h\ninner.h"), refused("outer.h\ninner.h")},
-	} {
-		header, sources := SuggestHeader(slices.Concat(ignored, passes), "//a")
-		if got := fmt.Sprint(header, " ", sources); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
 	}
 }

@@ -32,8 +32,9 @@ type pass struct {
 	sourceFlags    string
 	report         string
 
-	input string // the file to compile: the source, or a copy with the footer
-	index *pch.Index
+	input   string // the file to compile: the source, or a copy with the footer
+	index   *pch.Index
+	through []string // the user's headers that lead to SYCL, for the report
 	outcome
 }
 

@@ -69,11 +69,9 @@ func (p *pass) readStart() {
 	if p.index != nil && p.named != "" {
 		return // nothing comes before it
 	}
-	refusal := pch.ReadStart(&p.Compiler, p.Options, p.source, p.depfile(p.Output), p.index)
-	if p.refusal == nil || refusal == pch.NoSYCL {
+	through, refusal := pch.ReadStart(&p.Compiler, p.Options, p.source, p.depfile(p.Output), p.index)
+	if p.through = through; p.refusal == nil || refusal == pch.NoSYCL {
 		p.refusal = refusal
-	} else if refusal != nil {
-		p.refusal.Through = refusal.Through
 	}
 }
 
@@ -154,7 +152,7 @@ func (p *pass) finish(plain plan.Job) error {
 // describe writes the list of unused inputs and the report.
 func (p *pass) describe() error {
 	read, err := p.filesRead()
-	return cmp.Or(err, p.listUnused(read), p.writeReport())
+	return cmp.Or(err, p.listUnused(read), p.writeReport(read))
 }
 
 // filesRead lists the files that the last job read, itself or through a precompiled header.

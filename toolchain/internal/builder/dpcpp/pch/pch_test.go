@@ -178,7 +178,8 @@ func TestWhatMayPrecedeThePrecompiledHeader(t *testing.T) {
 		{"output without line markers", sycl, "-P", "not recognised"},
 	} {
 		write(t, "source.cpp", test.source)
-		checkRefusal(t, test.name, ReadStart(c, options.With(strings.Fields(test.flags)...), "source.cpp", "deps", index), test.refusal)
+		_, refusal := ReadStart(c, options.With(strings.Fields(test.flags)...), "source.cpp", "deps", index)
+		checkRefusal(t, test.name, refusal, test.refusal)
 	}
 }
 
@@ -186,7 +187,7 @@ func TestAPassDependsOnACopyOfAPrecompiledFile(t *testing.T) {
 	c, options, index := setUp(t)
 	write(t, "copied/cmath", miniature["usr/c++/1/cmath"])
 	write(t, "source.cpp", sycl)
-	if refusal := ReadStart(c, options.With("-I", "copied"), "source.cpp", "deps", index); refusal != nil || !slices.Contains(index.Files(), "copied/cmath") {
+	if _, refusal := ReadStart(c, options.With("-I", "copied"), "source.cpp", "deps", index); refusal != nil || !slices.Contains(index.Files(), "copied/cmath") {
 		t.Errorf("got %+v and the files %q", refusal, index.Files())
 	}
 }
@@ -200,27 +201,28 @@ func TestWhichSourcesHaveNoDeviceCode(t *testing.T) {
 		"#include \"absent.hpp\"\n":                     false,
 	} {
 		write(t, "source.cpp", source)
-		refusal := ReadStart(c, options, "source.cpp", "deps", nil)
+		_, refusal := ReadStart(c, options, "source.cpp", "deps", nil)
 		if read, _ := plan.ReadDepfile("deps"); (refusal == NoSYCL) != want || want && !slices.Contains(read, "own.hpp") {
 			t.Errorf("%q: got %+v and the files %q", source, refusal, read)
 		}
 	}
 	write(t, "source.cpp", "int f();\n")
-	if ReadStart(c, options.With("-P"), "source.cpp", "deps", nil) == NoSYCL {
+	if _, refusal := ReadStart(c, options.With("-P"), "source.cpp", "deps", nil); refusal == NoSYCL {
 		t.Error("output that is not recognised was taken for a source without SYCL")
 	}
 }
 
-func TestARefusalNamesTheHeadersThatLeadToSYCL(t *testing.T) {
+func TestTheHeadersThatLeadToSYCLAreNamed(t *testing.T) {
 	c, options, index := setUp(t)
 	for source, want := range map[string][]string{
+		"#include \"outer.hpp\"\n":                         {"outer.hpp", "wrapper.hpp"},
 		"int a;\n#include \"outer.hpp\"\n":                 {"outer.hpp", "wrapper.hpp"},
 		"#include \"own.hpp\"\n#include \"wrapper.hpp\"\n": {"wrapper.hpp"},
 		"int a;\n" + sycl + "#include \"outer.hpp\"\n":     nil,
 	} {
 		write(t, "source.cpp", source)
-		if refusal := ReadStart(c, options, "source.cpp", "deps", index); refusal == nil || !slices.Equal(refusal.Through, want) {
-			t.Errorf("%q: got the refusal %+v, want one through %q", source, refusal, want)
+		if got, _ := ReadStart(c, options, "source.cpp", "deps", index); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", source, got, want)
 		}
 	}
 }

@@ -6,8 +6,6 @@ import "fmt"
 type Refusal struct {
 	Reason string
 	Remedy string // may be empty
-	// Through lists the user's headers through which the source first reaches SYCL, the outermost first.
-	Through []string
 }
 
 // NoSYCL is the refusal for a source that needs no header.

@@ -21,24 +21,23 @@ import (
 
 // ReadStart has the preprocessor read source up to <sycl/sycl.hpp>, and says why the precompiled header would change it, if it would.
 // It returns NoSYCL for a source without anything that can make device code, and has then listed in depfile all that the source includes.
-// With a nil index, that is all that it finds out.
-func ReadStart(c *plan.Compiler, options plan.Job, source, depfile string, index *Index) *Refusal {
+// With a nil index, that is all that it finds out. through lists the user's headers through which the source first reaches SYCL, the outermost first.
+func ReadStart(c *plan.Compiler, options plan.Job, source, depfile string, index *Index) (through []string, _ *Refusal) {
 	r := newReader(index, placesOf(c, options))
 	switch err := preprocess(c, options.WithDepfile(depfile), source, r.places, r.visit); {
 	case err != nil:
-		return &Refusal{Reason: err.Error()} // if the source is at fault, the real pass reports it
+		return nil, &Refusal{Reason: err.Error()} // if the source is at fault, the real pass reports it
 	case !r.deviceCode:
-		return NoSYCL
+		return nil, NoSYCL
 	case r.refusal != nil:
-		r.refusal.Through = r.through
-		return r.refusal
+		return r.through, r.refusal
 	case !r.arrived:
-		return refuse("Include it, or give the target a precompiled_header.", "the source does not include <sycl/sycl.hpp>")
+		return r.through, refuse("Include it, or give the target a precompiled_header.", "the source does not include <sycl/sycl.hpp>")
 	}
 	if refusal := r.setup.check(c, options); refusal != nil {
-		return refusal
+		return r.through, refusal
 	}
-	return index.readAfter(c, options, source, r.ownLines)
+	return r.through, index.readAfter(c, options, source, r.ownLines)
 }
 
 // A reader follows a source as the plain pass sees it.
@@ -48,7 +47,7 @@ type reader struct {
 
 	deviceCode bool     // there may be some
 	arrived    bool     // at <sycl/sycl.hpp>
-	through    []string // as in a Refusal
+	through    []string // as ReadStart returns it
 	refusal    *Refusal
 
 	setup       *setup
