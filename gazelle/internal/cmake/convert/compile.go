@@ -201,8 +201,11 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 	case f.Name == "-Werror":
 		c.noteLoss("-Werror was left out of these targets, as Bazel's toolchain turns on other warnings. "+
 			"To have it again, add treat_warnings_as_errors to their features", u.target.Name)
-	case unsupported.MatchString(f.Name), strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
+	case unsupported.MatchString(f.Name):
 		c.loseFlag(u.target, f, unsupportedFlags)
+	case strings.Contains(f.String(), c.project.SourceDir), strings.Contains(f.String(), c.project.BuildDir):
+		c.loseFlag(u.target, f, "These flags were left out, because they name a file that Bazel does not know of. "+
+			"If you need one, add the flag to the rule's copts, and the file to its additional_compiler_inputs")
 	case u.sycl:
 		return f, true
 	default:
@@ -211,8 +214,8 @@ func (c *converter) readFlag(u *unit, f flag, dir, language string) (flag, bool)
 	return f, false
 }
 
-const unsupportedFlags = "These flags were left out, because the rules do not support them or they name a file that Bazel does not know of. " +
-	"If you need such a file, add the flag to the rule, and the file to its additional_compiler_inputs or additional_linker_inputs"
+const unsupportedFlags = "These flags were left out, because they choose link-time optimization, another compiler, linker or target, " +
+	"or other steps for the compiler. Bazel's toolchains decide those, and the targets usually build without them"
 
 // includedAs returns the name by which Bazel's compiler finds a header that is given by its path or its name.
 func (c *converter) includedAs(header string) string {

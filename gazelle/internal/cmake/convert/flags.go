@@ -61,6 +61,13 @@ var gccSpelling = map[string]string{
 // to the project's compiler, but Bazel gives plain C and C++, and every link, to $CC or gcc.
 func (c *converter) forHostCompiler(t *target, f flag, language string) (flag, bool) {
 	if spelling, known := gccSpelling[f.String()]; known {
+		reason := "In plain C and C++ sources, which Bazel gives to its own compiler, these flags became " + spelling
+		if spelling == "-march=native" {
+			reason += ". Replace that with a CPU's name before you share a cache or build remotely"
+		}
+		if spelling != "" {
+			c.loseFlag(t, f, reason)
+		}
 		return flag{Name: spelling}, spelling != ""
 	}
 	compiler := cmp.Or(os.Getenv("CC"), "gcc")

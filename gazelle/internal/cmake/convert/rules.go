@@ -23,7 +23,7 @@ func (c *converter) writeRules() {
 	for _, f := range c.packages {
 		for _, dir := range slices.Sorted(maps.Keys(f.headers)) {
 			r := f.newRule("cc_library", f.headers[dir].name)
-			r.AddComment("# keep: What these headers need depends on the macros of the target that includes them.")
+			r.AddComment("# keep: Gazelle must add no deps. Each target that includes these headers has those that they need there.")
 			c.setHeaders(r, f, f.headers[dir])
 		}
 	}
