@@ -28,6 +28,12 @@ func TestTheCheckRefusesACompilerThatLosesDeviceGlobals(t *testing.T) {
 	bazeltest.Contains(t, w.Fail(t, "build", "--output_groups=+compiler_checks", "@rules_sycl//sycl:description").Stderr, "failed the compiler check")
 }
 
+func TestTheCheckQuotesAToolThatFails(t *testing.T) {
+	w := misbehaving(t, "llvm-spirv", `echo "no licence" >&2; exit 3`)
+	bazeltest.Contains(t, w.Fail(t, "build", "--output_groups=+compiler_checks", "@rules_sycl//sycl:description").Stderr,
+		"the compiler by itself does not link", "no licence")
+}
+
 // confuse gives a bundler one architecture in place of any.
 const confuse = `for arg; do shift; [[ $arg != -targets=* ]] || arg=${arg//gfx???/gfx90a}; set -- "$@" "$arg"; done`
 

@@ -57,7 +57,7 @@ func Examine(ctx context.Context, w *workspace.Workspace, program string) (*Repo
 	}
 	if w != nil {
 		if r.Toolchain, err = describe(ctx, w); errors.As(err, new(unresolved)) {
-			r.add(Error, "The SYCL toolchain or the settings do not resolve:\n"+err.Error(),
+			r.add(Error, "Bazel cannot build with this SYCL toolchain and these settings:\n"+err.Error(),
 				"Do as that message says. If it does not say, check the rules_sycl lines in MODULE.bazel and .bazelrc.")
 		} else if err != nil {
 			return nil, err

@@ -70,6 +70,8 @@ func (r *Report) checkMachine(m machine) {
 	r.Runtime, r.RuntimeAsked = m.runtimeDir, m.listError == nil
 	unfilter := fmt.Sprintf("Unset or change %s, which hides devices.", m.filter)
 	switch {
+	case m.listError == errNoSyclLs && r.Toolchain == nil && !r.Healthy():
+		r.add(Warning, "The SYCL runtime was not asked for its devices, because of the error above.", "Mend that, and run this again.")
 	case m.listError == errNoSyclLs:
 		r.add(Warning, "The SYCL runtime was not asked for its devices, as there is no sycl-ls.",
 			"Name a program that these rules built, or use a workspace whose compiler has sycl-ls, or put that tool on PATH.")

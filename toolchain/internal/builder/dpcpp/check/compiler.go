@@ -50,7 +50,7 @@ func compare(l *link.Linker, fixture string) error {
 	}
 	stock, err := l.LinkStockObject(object)
 	if err != nil {
-		return fmt.Errorf("the compiler by itself does not link %s, so its installation may be broken: %w", fixture, err)
+		return fmt.Errorf("the compiler by itself does not link %s, so its installation may be broken:\n%s%w", fixture, stock.Messages, err)
 	}
 	ours, err := buildWithVerbs(l, fixture)
 	if err != nil {

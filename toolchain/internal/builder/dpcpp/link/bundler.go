@@ -33,7 +33,7 @@ func (bundler) run(l *Linker, link []plan.Job, _ string) (result Result, err err
 			return result, err
 		}
 		messages, err := l.Capture(forNewFatbinary(job))
-		if result.messages += messages; err != nil {
+		if result.Messages += messages; err != nil {
 			return result, err
 		}
 		if job.Runs("sycl-post-link") {

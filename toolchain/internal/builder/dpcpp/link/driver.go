@@ -18,7 +18,7 @@ import (
 type Result struct {
 	Images   *merge.Images
 	modules  []merge.Module // the bitcode of each image, with the device libraries linked
-	messages string
+	Messages string
 }
 
 // An offloadDriver is a way in which DPC++ carries device code in a host object and links it.

@@ -112,9 +112,9 @@ func (l *Linker) makeImages(m *module) (*merge.Images, error) {
 		return nil, err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot link the device code of %s for %s:\n%s%w", l.Label, l.Target, result.messages, err)
+		return nil, fmt.Errorf("cannot link the device code of %s for %s:\n%s%w", l.Label, l.Target, result.Messages, err)
 	}
-	os.Stderr.WriteString(worthShowing(result.messages))
+	os.Stderr.WriteString(worthShowing(result.Messages))
 	merge.EndSetNames(result.Images.Modules)
 	// The runtime takes the first image that lists a scoped global for the one that uses it.
 	result.Images.ForgetGlobals(m.unused)

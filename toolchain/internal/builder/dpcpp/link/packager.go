@@ -76,7 +76,7 @@ func (p packager) run(l *Linker, link []plan.Job, object string) (result Result,
 	for line := range strings.Lines(log) {
 		// The log shows each command, indented or quoted.
 		if !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, `"`) {
-			result.messages += line
+			result.Messages += line
 		}
 	}
 	tables, _ := filepath.Glob(filepath.Join(directory, "images.o*.table"))
