@@ -73,7 +73,7 @@ func printPasses(w io.Writer, passes []explain.Pass) error {
 		if i == 0 || o.Target != outcomes[i-1].Target {
 			fmt.Fprintln(&text, paint(w, bold, printable(o.Target)))
 			if o.Dropped != "" {
-				fmt.Fprintf(&text, "  left out, as the SYCL compiler does not know them: %s\n", printable(o.Dropped))
+				fmt.Fprintf(&text, "  harmless flags that the SYCL compiler lacks: %s\n", printable(o.Dropped))
 			}
 			if o.Bodies != "" {
 				fmt.Fprintf(&text, "  host passes compile the bodies of kernels: %s\n", printable(o.Bodies))

@@ -39,7 +39,7 @@ func TestWhatHoldsForAWholeTargetComesFirst(t *testing.T) {
 		passes = append(passes, explain.Pass{Target: "//a", Source: source, Pass: "host", Header: explain.None, Dropped: "-fipa-pta", Through: "core.h"})
 	}
 	const want = `//a
-  left out, as the SYCL compiler does not know them: -fipa-pta
+  harmless flags that the SYCL compiler lacks: -fipa-pta
   2 sources reach SYCL through core.h: include SYCL first in that file, or name it in the target's precompiled_header
   a.cpp for host: no precompiled header
   b.cpp for host: no precompiled header

@@ -49,7 +49,8 @@ Images in the shared libraries that it loads are not listed.`,
 func (r inspection) print(w io.Writer) error {
 	if len(r.Images) == 0 {
 		_, err := fmt.Fprintf(w, "%s holds no SYCL device images.\n"+
-			"They may be in a shared library that it loads, as is usual for a test. \"syclconfig doctor\" follows those.\n", r.File)
+			"They may be in a shared library that it loads, as is usual for a test: those of //pkg:name are in bazel-bin/pkg/libname.so. "+
+			"\"syclconfig doctor\" follows those libraries.\n", r.File)
 		return err
 	}
 	table := newTable(w)
