@@ -106,17 +106,26 @@ _vendor_library = rule(
     toolchains = TOOLCHAINS,
 )
 
-def vendor_library(name, files = None, **kwargs):
+def vendor_library(name, files = None, deps = [], **kwargs):
     """A C++ library that comes with the toolchain.
 
     Args:
       name: The target's name.
       files: The name of its files in the table of libraries, if it has any.
-      **kwargs: The attributes of the rule.
+      deps: The libraries that it needs.
+      **kwargs: The other attributes of the rule.
     """
     _vendor_library(
         name = name,
-        files = "@sycl_libraries//:" + files if files else None,
+        # AdaptiveCpp has none of them, and the error should name the library that the user asked for.
+        files = select({
+            "//sycl:is_adaptivecpp": "//sycl/private/adaptivecpp:no_library",
+            "//conditions:default": "@sycl_libraries//:" + files if files else None,
+        }),
+        deps = select({
+            "//sycl:is_adaptivecpp": [],
+            "//conditions:default": deps,
+        }),
         tags = ["manual"],
         target_compatible_with = requires_sycl(),
         **kwargs

@@ -182,7 +182,8 @@ func TestAnInstalledOneAPISuppliesItsOwn(t *testing.T) {
 	prints(t, alone(t, w.Bin("vendor/dot")), "32\n")
 	bazeltest.Contains(t, output(t, exec.Command("sh", "-c", `readlink -f "$0".runfiles/_main/_solib*/rules_sycl/lib/libmkl_core.so.2`, w.Bin("vendor/dot"))), "/mkl/2025.3/")
 
-	bazeltest.Contains(t, w.Fail(t, "build", "--nobuild", "--keep_going", lib+"onednn", lib+"onemkl_dft", lib+"openmp", lib+"cublas").Stderr,
-		"oneDNN was not found in", "intel-oneapi-dnnl-devel", "oneMKL's domain dft was not found", "intel-oneapi-openmp", "cuBLAS was not found in", "libcublas-dev")
+	bazeltest.Contains(t, w.Fail(t, "build", "--nobuild", "--keep_going", lib+"onednn", lib+"onemkl_dft", lib+"openmp", lib+"cublas", lib+"cusparse").Stderr,
+		"oneDNN was not found in", "intel-oneapi-dnnl-devel", "oneMKL's domain dft was not found", "intel-oneapi-openmp", "cuBLAS was not found in", "libcublas-dev",
+		"Cannot use "+lib+"cusparse: ") // for the private library that it needs
 	bazeltest.Contains(t, w.Run(t, "cquery", "filter(libcudart, deps("+lib+"cudart))").Stdout, "sycl_local-cudart//:linked/libcudart.so.12")
 }

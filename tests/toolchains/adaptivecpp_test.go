@@ -65,7 +65,7 @@ func TestAdaptiveCppNamesWhatItCannotHonour(t *testing.T) {
 		"sycl_import is for what DPC++ has built",
 		"Cannot use @rules_sycl//sycl:runtime: AdaptiveCpp's headers",
 		"Cannot use @rules_sycl//sycl/lib:level_zero",
-		"Cannot use @rules_sycl//sycl/lib:onemkl: ")
+		"Cannot use @rules_sycl//sycl/lib:onemkl_blas: the rules have it only for DPC++")
 }
 
 func TestAdaptiveCppIsFoundOrNamedAsMissing(t *testing.T) {
