@@ -11,10 +11,13 @@ const newDriver = setting + "copt=--offload-new-driver"
 
 func TestTheNewOffloadDriverBuildsLibrariesThatCallEachOther(t *testing.T) {
 	w := workspace(t)
-	w.Run(t, "build", newDriver, "//rdc:static", "//rdc:dynamic", "@rules_sycl//examples/saxpy:saxpy_test")
+	w.Run(t, "build", newDriver, "//rdc:static", "//rdc:dynamic")
 	prints(t, alone(t, w.Bin("rdc/static")), "1 4320\n")
 	prints(t, alone(t, w.Bin("rdc/dynamic")), "1 4320\n")
-	w.Run(t, "test", newDriver, "@rules_sycl//examples/saxpy:saxpy_test")
+}
+
+func TestTheExamplesRunWithTheNewOffloadDriver(t *testing.T) {
+	workspace(t).Run(t, "test", "--build_tests_only", newDriver, "@rules_sycl//examples/...")
 }
 
 func TestTheNewOffloadDriverMergesArchitectures(t *testing.T) {
