@@ -22,7 +22,7 @@ const (
 // systemHeaders are those of C and POSIX, and GNU's most usual, that lie
 // directly in a system directory, among other libraries' headers.
 var systemHeaders = strings.Fields(`aio alloca assert byteswap complex cpio ctype dirent dlfcn endian err errno error execinfo
-	fcntl features fenv fmtmsg fnmatch ftw getopt glob grp iconv inttypes langinfo libgen libintl limits locale malloc math memory
+	fcntl features fenv float fmtmsg fnmatch ftw getopt glob grp iconv inttypes langinfo libgen libintl limits locale malloc math memory
 	monetary mqueue netdb nl_types poll pthread pwd regex sched search semaphore setjmp signal spawn stdint stdio stdlib string
 	strings syslog tar termios tgmath threads time uchar unistd utime utmpx wchar wctype wordexp`)
 
